@@ -1,0 +1,62 @@
+"""Pacman, Snake and their kin as pure JAX functions. Names load on first use, so importing this is free."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pacjax import mazes
+    from pacjax.core.env import Env, TimeStep
+    from pacjax.core.game import Game, Observation, Seat
+    from pacjax.core.player import Player, View
+    from pacjax.core.rollout import rollout
+    from pacjax.core.vec import VecEnv
+    from pacjax.games import make, make_vec
+    from pacjax.runs.evaluate import evaluate
+    from pacjax.runs.policy import load
+    from pacjax.training import resume, train
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Env",
+    "Game",
+    "Observation",
+    "Player",
+    "Seat",
+    "TimeStep",
+    "VecEnv",
+    "View",
+    "evaluate",
+    "load",
+    "make",
+    "make_vec",
+    "mazes",
+    "resume",
+    "rollout",
+    "train",
+]
+
+_HOMES = {
+    "core.env": ("Env", "TimeStep"),
+    "core.game": ("Game", "Observation", "Seat"),
+    "core.player": ("Player", "View"),
+    "core.rollout": ("rollout",),
+    "core.vec": ("VecEnv",),
+    "games": ("make", "make_vec"),
+    "runs.evaluate": ("evaluate",),
+    "runs.policy": ("load",),
+    "training": ("resume", "train"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "mazes":
+        return import_module("pacjax.mazes")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"pacjax.{home}"), name)
+    raise AttributeError(f"module 'pacjax' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

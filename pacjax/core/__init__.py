@@ -1,0 +1,1 @@
+"""What every game shares: seats, players, rounds, episodes and batches."""

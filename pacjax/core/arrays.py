@@ -1,0 +1,88 @@
+"""Array idioms that keep a batched step fast."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+from jax.experimental.xla_metadata import set_xla_metadata
+from jax.typing import ArrayLike
+
+Tree = TypeVar("Tree")
+
+_barrier = jax.jit(lax.optimization_barrier)
+
+
+def once(tree: Tree) -> Tree:
+    """Computes `tree` in loops of its own.
+
+    On a CPU, XLA makes a loop per output and repeats shared work in each, and a look-up or a reshape
+    inside a loop keeps it from using vector instructions. Accelerators want few kernels and get no barrier.
+    """
+    return lax.platform_dependent(tree, cpu=_fenced, default=_unchanged)
+
+
+def _fenced(tree: Tree) -> Tree:
+    # JAX 0.10 drops a bare barrier before it fuses, but it keeps a call that may not be inlined.
+    with set_xla_metadata(inlineable="false"):
+        return _barrier(tree)
+
+
+def _unchanged(tree: Tree) -> Tree:
+    return tree
+
+
+def select(condition: ArrayLike, if_true: Tree, if_false: Tree) -> Tree:
+    """`where` over two pytrees. A leaf that both share costs nothing."""
+
+    def choose(a: Array, b: Array) -> Array:
+        if a is b:
+            return a
+        if jnp.ndim(a) == 0 or not jnp.issubdtype(a.dtype, jnp.unsignedinteger):
+            return jnp.where(condition, a, b)
+        # Over a row, `where` compiles to a branch and byte copies; masks stay vector instructions.
+        mask = once(-jnp.asarray(condition, a.dtype))
+        return (a & mask) | (b & ~mask)
+
+    return jax.tree.map(choose, if_true, if_false)
+
+
+def lookup(table: np.ndarray | Array, *index: Any) -> Array:
+    """`table[index]` for indices that are known to be in range."""
+    unsigned = tuple(jnp.asarray(axis, jnp.uint32) for axis in index)  # XLA clamps these at one end only
+    return once(jnp.asarray(table).at[unsigned].get(mode="promise_in_bounds", wrap_negative_indices=False))
+
+
+def of_maze(table: np.ndarray, maze: Array, *index: Any) -> Array:
+    """`table[maze, *index]`. For a pool of one the maze folds away."""
+    if len(table) > 1:
+        return lookup(table, maze, *index)
+    return lookup(table[0], *index) if index else jnp.asarray(table[0])
+
+
+def interleave(rows: Sequence[Array], count: int) -> Array:
+    """uint8[n, count]: the rows, each [n], as its first columns, and then zeros.
+
+    Choosing by column compiles to vector shuffles, where `stack` would write a byte at a time.
+    """
+    # A zero that LLVM sees through and XLA does not, or XLA would move the choice out of LLVM's sight.
+    zero = (rows[-1].astype(jnp.uint8)[:, None] & 1) >> 1
+    column = lax.broadcasted_iota(jnp.uint8, (len(rows[0]), count), 1) + zero
+    woven = jnp.zeros_like(column)
+    for index, row in enumerate(rows):
+        woven = jnp.where(column == index, row.astype(jnp.uint8)[:, None], woven)
+    return once(woven)
+
+
+def pick(index: Array, values: tuple[int, ...]) -> Array:
+    """`values[index]` by comparisons, which beat a look-up for a handful of values. 0 outside the range.
+
+    The result has the type of `index`. If that is unsigned, adding a negative value still subtracts.
+    """
+    result = jnp.zeros_like(index)
+    for position, value in enumerate(values):
+        if value:
+            result = jnp.where(index == position, np.array(value).astype(index.dtype), result)
+    return result

@@ -1,0 +1,94 @@
+"""Sets of small integers, stored as bits in the order that a CPU unpacks fastest.
+
+Member `m` is bit `m // width` of byte `m % width`. Masking all the bytes with one bit then gives `width`
+members in a row, 32 to a vector instruction.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Self
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core.arrays import lookup, once
+
+_VECTOR_BYTES = 32
+_MIN_VECTORS = 2  # LLVM unrolls a shorter loop into scalar code
+
+
+def padded(count: int) -> int:
+    """The least length, from `count` up, along which a loop over bytes is all vector instructions."""
+    return _VECTOR_BYTES * max(_MIN_VECTORS, -(-count // _VECTOR_BYTES))
+
+
+@dataclasses.dataclass(frozen=True)
+class BitLayout:
+    """The shape of a set. The set itself is a plain uint8[width]."""
+
+    planes: int  # bits used in each byte
+    width: int
+
+    @classmethod
+    def at_least(cls, capacity: int, min_width: int) -> Self:
+        width = padded(max(-(-capacity // 8), min_width))
+        return cls(-(-capacity // width), width)
+
+    @classmethod
+    def exactly(cls, capacity: int) -> Self:
+        """With no padding to cut off after unpacking, at the price of unused bits."""
+        planes = max(n for n in range(1, 9) if capacity % n == 0)
+        return cls(planes, capacity // planes)
+
+    @property
+    def capacity(self) -> int:
+        return self.planes * self.width
+
+    @property
+    def nobody(self) -> int:
+        """A number that no set contains."""
+        return 8 * self.width
+
+    def pack(self, flags: np.ndarray) -> np.ndarray:
+        """bool[..., up to capacity] to uint8[..., width], on the host."""
+        full = np.zeros((*flags.shape[:-1], self.capacity), bool)
+        full[..., : flags.shape[-1]] = flags
+        by_plane = full.reshape(*flags.shape[:-1], self.planes, self.width)
+        return np.packbits(by_plane, axis=-2, bitorder="little")[..., 0, :]
+
+    def repack(self, flags: Array) -> Array:
+        """The inverse of `unpack`."""
+        return (flags.reshape(self.planes, self.width) * self._plane_bits).sum(0, dtype=jnp.uint8)
+
+    def unpack(self, bits: Array) -> Array:
+        """uint8[planes * len(bits)] of 0 and 1."""
+        return once(jnp.minimum(bits & self._plane_bits, 1)).reshape(-1)
+
+    def unpack_before(self, bits: Array, tail: Sequence[Array]) -> Array:
+        """`unpack`, with the uint8 scalars of `tail` in its last places, whose members must be absent.
+
+        This writes the result once, where a slice and a concatenation would copy it.
+        """
+        padding = jnp.zeros(self.width - len(tail), jnp.uint8)
+        last_plane = once(jnp.concatenate([padding, *[number[None] for number in tail]]))
+        is_last = np.uint8(0xFF) * (np.arange(self.planes) == self.planes - 1)[:, None]
+        return once(jnp.minimum(bits & self._plane_bits, 1) | (last_plane & is_last)).reshape(-1)
+
+    def contains(self, bits: Array, member: Array) -> Array:
+        byte, bit = self._place(member)
+        return (lookup(bits, byte) & bit) != 0
+
+    def without(self, bits: Array, member: Array) -> Array:
+        byte, bit = self._place(member)
+        index_type = np.min_scalar_type(self.width)
+        is_its_byte = once(np.arange(self.width, dtype=index_type)) == once(byte.astype(index_type))
+        return bits & ~(-is_its_byte.astype(jnp.uint8) & bit)
+
+    @property
+    def _plane_bits(self) -> np.ndarray:
+        return (1 << np.arange(self.planes)).astype(np.uint8)[:, None]
+
+    def _place(self, member: Array) -> tuple[Array, Array]:
+        plane, byte = jnp.divmod(member.astype(jnp.uint32), self.width)
+        return once((byte.astype(jnp.int32), (1 << plane).astype(jnp.uint8)))

@@ -1,0 +1,126 @@
+"""What a game must provide. Episodes, batches, evaluation and learning are built on this alone."""
+
+import abc
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core.options import Options, require_known
+
+if TYPE_CHECKING:
+    from pacjax.core.player import Player
+
+State = TypeVar("State")
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Observation:
+    """One way of showing a game to a network."""
+
+    observe: Callable[[Any, int], Array]  # (what the agent may see, the agent) -> array
+    low: float = 0
+    high: float | np.ndarray = 1  # broadcasts against the array
+    per_action: bool = False  # the array is a row for each action, end to end, all of one meaning
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Seat:
+    """A side of a game, filled by one player who is asked for each of its agents."""
+
+    agents: tuple[int, ...]
+    num_actions: int
+    players: Mapping[str, "Player"]  # the first is the default opponent
+    observations: Mapping[str, Observation]  # the first is the default
+    team: bool = False  # its arrays have an agent axis
+
+
+class Game(abc.ABC, Generic[State]):
+    """Rules with seats. Every method is pure and handles one game; `random` is a uniform uint32.
+
+    A round is `turns`, in order. The agents of one turn choose at once, from the same state.
+    """
+
+    name: ClassVar[str]
+    version: ClassVar[int]  # raised whenever the same seed and actions would give another episode
+    options_type: ClassVar[type[Options]] = Options
+
+    seats: Mapping[str, Seat]  # the first is the default
+    turns: Sequence[tuple[int, ...]]
+    max_steps: int  # rounds; the default time limit
+    tile_pixels: int = 16  # the scale of `pixels`
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @abc.abstractmethod
+    def start(self, random: Array) -> State: ...
+
+    @abc.abstractmethod
+    def legal(self, state: State, agent: int) -> Array:
+        """The agent's legal actions, as a set of `core.moves`."""
+
+    @abc.abstractmethod
+    def play(self, state: State, actions: Mapping[int, Array], random: Array) -> State:
+        """One turn of a game that is not over. `actions` has each mover's action, after `correct`."""
+
+    @abc.abstractmethod
+    def over(self, state: State) -> Array: ...
+
+    @abc.abstractmethod
+    def score(self, state: State, seat: str) -> Array: ...
+
+    @abc.abstractmethod
+    def won(self, state: State, seat: str) -> Array: ...
+
+    @abc.abstractmethod
+    def render(self, state: State, tile_pixels: int) -> Array:
+        """uint8[height, width, 3]"""
+
+    def correct(self, agent: int, action: Array, legal: Array) -> Array:
+        """What a requested action, which may be any int32, counts as. By default `play` has to cope."""
+        return action
+
+    def reward(self, before: State, after: State, agent: int) -> Array:
+        """What a round earned the agent: by default, the rise in its seat's score."""
+        seat = self.seat_of(agent)
+        return self.score(after, seat) - self.score(before, seat)
+
+    def visible(self, state: State, agent: int, random: Array) -> Any:
+        """What the agent may know of the state. Players and observations get nothing else."""
+        return state
+
+    def laid_out_for(self, observation: str) -> Self:
+        """The same game, with its state stored as suits this kind of observation."""
+        return self
+
+    def seat_of(self, agent: int) -> str:
+        return self._seat_names[agent]
+
+    @property
+    def num_agents(self) -> int:
+        return len(self._seat_names)
+
+    @functools.cached_property
+    def _seat_names(self) -> dict[int, str]:
+        return {agent: name for name, seat in self.seats.items() for agent in seat.agents}
+
+    def observation(self, seat: str, kind: str) -> Observation:
+        pixels = Observation(lambda state, _: self.render(state, self.tile_pixels), high=255)
+        kinds = {"pixels": pixels, **self.seats[seat].observations}
+        require_known("observation", kind, kinds)
+        return kinds[kind]
+
+    def observed_shape(self, seat: str, kind: str) -> tuple[int, ...]:
+        """The shape of one agent's observation."""
+        agent = self.seats[seat].agents[0]
+
+        def first_observation(random: Array) -> Array:
+            return self.observation(seat, kind).observe(self.visible(self.start(random), agent, random), agent)
+
+        return jax.eval_shape(first_observation, jax.ShapeDtypeStruct((), jnp.uint32)).shape

@@ -1,0 +1,85 @@
+"""Players: whatever fills a seat, be it a script, a network or a genome."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+import jax.numpy as jnp
+from flax import struct
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.chance import derive, uniform
+from pacjax.core.game import Game
+from pacjax.core.options import Fraction, checked, require_known
+
+
+@dataclasses.dataclass(frozen=True)
+class View:
+    """What one agent is shown when it is asked to move."""
+
+    game: Any  # the Game, for its tables
+    agent: int
+    state: Any  # only what the agent may see
+    legal: Array  # int32[], a set of `core.moves`
+
+    @property
+    def seat(self) -> str:
+        return self.game.seat_of(self.agent)
+
+    @property
+    def num_actions(self) -> int:
+        return self.game.seats[self.seat].num_actions
+
+    @property
+    def action_mask(self) -> Array:
+        return moves.as_mask(self.legal, self.num_actions)
+
+    def observe(self, kind: str) -> Array:
+        return self.game.observation(self.seat, kind).observe(self.state, self.agent)
+
+
+Act = Callable[[Any, Any, View, Array], tuple[Array, Any]]
+
+
+class Player(struct.PyTreeNode):
+    """A pure `act(params, memory, view, random) -> (action, memory)`, with its data.
+
+    `random` is a uniform uint32. Each agent of the seat starts an episode with its own copy of `memory`.
+    """
+
+    act: Act = struct.field(pytree_node=False)
+    params: Any = None
+    memory: Any = None
+
+    def check_fits(self, game: Game, seat: str) -> None:
+        """Raises a ValueError if this player cannot take the seat."""
+
+
+def _act_randomly(params: None, memory: None, view: View, random: Array) -> tuple[Array, None]:
+    return moves.any_of(view.legal, view.num_actions, random), memory
+
+
+RANDOM = Player(_act_randomly)
+
+
+def seated(game: Game, seat: str, player: str | Player) -> Player:
+    """The built-in player of that name, or `player` itself once it is known to fit."""
+    if isinstance(player, Player):
+        player.check_fits(game, seat)
+        return player
+    require_known(f"player for the {seat} seat", player, game.seats[seat].players)
+    return game.seats[seat].players[player]
+
+
+def with_epsilon(player: Player, epsilon: float) -> Player:
+    """`player`, but with probability `epsilon` it makes a random legal move."""
+    if checked("epsilon", epsilon, Fraction) == 0:
+        return player
+
+    def act(params: Any, memory: Any, view: View, random: Array) -> tuple[Array, Any]:
+        action, memory = player.act(params, memory, view, random)
+        stray, _ = RANDOM.act(None, None, view, derive(random, 1))
+        return jnp.where(uniform(derive(random, 2)) < epsilon, stray, action), memory
+
+    return player.replace(act=act)

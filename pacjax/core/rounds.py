@@ -1,0 +1,58 @@
+"""Asks players at their turns and hands their moves to the rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from flax import struct
+from jax import Array
+
+from pacjax.core.arrays import once, select
+from pacjax.core.chance import Stream, derive
+from pacjax.core.game import Game
+from pacjax.core.player import Player, View
+
+# Each use of chance in a tick has a word of its own.
+_START, _SIGHT, _CHOICE, _RULES = range(4)
+
+
+class Episode(struct.PyTreeNode):
+    """A game in progress: the state that environments hand to their users."""
+
+    game: Any  # the game's own state
+    memory: tuple[Any, ...]  # by agent
+    stream: Stream
+    steps: Array  # int32[], rounds played
+
+
+def begin(game: Game, players: Mapping[str, Player], stream: Stream) -> Episode:
+    memory = tuple(players[game.seat_of(agent)].memory for agent in range(game.num_agents))
+    state = game.start(_word(stream, _START, 0))
+    return Episode(state, jax.tree.map(jnp.asarray, memory), stream, jnp.int32(0))
+
+
+def view_of(game: Game, episode: Episode, agent: int) -> View:
+    seen = game.visible(episode.game, agent, _word(episode.stream, _SIGHT, agent))
+    return View(game, agent, seen, game.legal(episode.game, agent))
+
+
+def play_turns(
+    game: Game, players: Mapping[str, Player], episode: Episode, turns: Sequence[tuple[int, ...]]
+) -> Episode:
+    """Plays `turns`, each agent at most once, in a game that is not over. Stops where the game ends."""
+    for index, turn in enumerate(turns):
+        actions, memory = {}, list(episode.memory)
+        for agent in turn:
+            player, view = players[game.seat_of(agent)], view_of(game, episode, agent)
+            random = _word(episode.stream, _CHOICE, agent)
+            action, memory[agent] = player.act(player.params, memory[agent], view, random)
+            actions[agent] = once(game.correct(agent, jnp.asarray(action, jnp.int32), view.legal))
+        state = game.play(episode.game, actions, _word(episode.stream, _RULES, turn[0]))
+        played = episode.replace(game=state, memory=tuple(memory))
+        episode = select(game.over(episode.game), episode, played) if index else played
+    return episode.replace(stream=episode.stream.advance()) if turns else episode
+
+
+def _word(stream: Stream, use: int, agent: int) -> Array:
+    return derive(stream.word, 4 * agent + use)

@@ -1,0 +1,42 @@
+"""Drawing: sprites are painted once on the host from shapes, and frames are put together on the device."""
+
+from collections.abc import Callable, Sequence
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from pacjax.core.arrays import once
+
+Colour = tuple[int, int, int]
+Shape = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (y, x) in tiles from the centre -> inside or not
+_SUPERSAMPLING = 4
+
+
+def paint(layers: Sequence[tuple[Shape, Colour]], pixels: int) -> np.ndarray:
+    """An anti-aliased tile, later layers on top: uint8[pixels, pixels, 4], with premultiplied alpha."""
+    samples = pixels * _SUPERSAMPLING
+    y, x = np.meshgrid(*[(np.arange(samples) + 0.5) / samples - 0.5] * 2, indexing="ij")
+    image = np.zeros((samples, samples, 4), np.float32)
+    for shape, colour in layers:
+        image[shape(y, x)] = (*colour, 255)
+    return image.reshape(pixels, _SUPERSAMPLING, pixels, _SUPERSAMPLING, 4).mean((1, 3)).round().astype(np.uint8)
+
+
+def disc(radius: float, centre_y: float = 0, centre_x: float = 0) -> Shape:
+    return lambda y, x: np.hypot(y - centre_y, x - centre_x) <= radius
+
+
+def mosaic(atlas: np.ndarray, codes: Array) -> Array:
+    """The picture whose tile [row, column] is `atlas[codes[row, column]]`, on black."""
+    rows, columns = codes.shape
+    pixels = atlas.shape[1]
+    tiles = jnp.asarray(atlas[..., :3].reshape(-1, pixels, pixels * 3))[once(codes)]
+    return once(once(tiles).transpose(0, 2, 1, 3)).reshape(rows * pixels, columns * pixels, 3)
+
+
+def paste(image: Array, sprite: Array, top: Array, left: Array) -> Array:
+    corner = (top, left, jnp.int32(0))
+    behind = lax.dynamic_slice(image, corner, (*sprite.shape[:2], 3)).astype(jnp.int32)
+    blended = sprite[..., :3] + behind * (255 - sprite[..., 3:]) // 255
+    return lax.dynamic_update_slice(image, blended.astype(jnp.uint8), corner)

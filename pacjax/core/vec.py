@@ -1,0 +1,50 @@
+"""Many games at once, each restarting as soon as it ends."""
+
+import jax
+from jax import Array
+from jax.typing import ArrayLike
+
+from pacjax.core.arrays import once
+from pacjax.core.env import Env, Outcome, TimeStep
+from pacjax.core.options import Count, checked
+from pacjax.core.rounds import Episode
+
+
+class VecEnv:
+    """`num_envs` copies of `env`. `reset` and `step` are jitted, and also work inside your own jit or scan.
+
+    On the step that ends an episode, `observation` and `action_mask` are those of the next episode.
+    Every other field, `final_observation` among them, is about the one that ended.
+    """
+
+    def __init__(self, env: Env, num_envs: int) -> None:
+        self.env = env
+        self.num_envs: int = checked("num_envs", num_envs, Count)
+        self._reset, self._step = jax.jit(self._reset_all), jax.jit(jax.vmap(self._step_one))
+
+    def reset(self, key: Array) -> tuple[Episode, TimeStep]:
+        return self._reset(key)
+
+    def step(self, state: Episode, actions: ArrayLike) -> tuple[Episode, TimeStep]:
+        return self._step(state, self.env.checked_actions(actions, (self.num_envs,)))
+
+    def render(self, state: Episode, index: int = 0) -> Array:
+        """The frame of game number `index`."""
+        return self.env.render(jax.tree.map(lambda leaf: leaf[index], state))
+
+    def advance(self, state: Episode, actions: Array) -> tuple[Episode, Episode, Outcome]:
+        """`step` without observing: the next states, the states before any reset, and the outcomes."""
+        return jax.vmap(self._advance_one)(state, actions)
+
+    def _reset_all(self, key: Array) -> tuple[Episode, TimeStep]:
+        state, timestep = jax.vmap(self.env.reset)(jax.random.split(key, self.num_envs))
+        return state, timestep.replace(final_observation=timestep.observation)
+
+    def _advance_one(self, episode: Episode, action: Array) -> tuple[Episode, Episode, Outcome]:
+        final, outcome = self.env.play(episode, self.env.puppet(action))
+        return self.env.restart_if(outcome.done, final, self.env.puppet()), final, outcome
+
+    def _step_one(self, episode: Episode, action: Array) -> tuple[Episode, TimeStep]:
+        episode, final, outcome = self._advance_one(episode, action)
+        final_observation, _ = self.env.observe(once(final))
+        return episode, self.env.timestep(episode, outcome).replace(final_observation=final_observation)

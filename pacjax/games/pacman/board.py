@@ -1,0 +1,96 @@
+"""A pool of mazes as the tables that Pacman's rules, players and observations look up."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+from jax import Array
+
+from pacjax.core import bits
+from pacjax.core.arrays import lookup
+from pacjax.core.bits import BitLayout
+from pacjax.mazes import Maze, layout, tables
+
+HALVES = 2  # positions are in half tiles, because scared ghosts move at half speed
+NOWHERE = (0, 0)  # inside the corner wall, where a maze with fewer ghosts than its pool keeps the rest
+
+DOT, CAPSULE = 1, 2
+KIND_BITS = 2
+PACMAN_NUMBERS, GHOST_NUMBERS = 3, 4  # `vector` puts these in the room left after the items
+
+
+class Board:
+    """Tables with a leading maze axis. A tile's index is `row * width + column`.
+
+    Dots and capsules are items, and a state holds the set of those that are left. With `by_tile` an item's
+    number is its tile, which makes planes quick to fill. Otherwise it is its place in `item_tiles`.
+    """
+
+    def __init__(self, mazes: Sequence[Maze], num_ghosts: int | None, *, by_tile: bool) -> None:
+        self.mazes, self.by_tile = mazes, by_tile
+        self.height, self.width = mazes[0].shape
+        self.pacman_start = HALVES * np.array([_pacman_start(maze) for maze in mazes], np.uint8)
+        starts = [maze.ghost_starts()[:num_ghosts] for maze in mazes]
+        self.num_ghosts = max(map(len, starts))
+        padded = [some + [NOWHERE] * (self.num_ghosts - len(some)) for some in starts]
+        self.ghost_starts = HALVES * np.array(padded, np.uint8).reshape(len(mazes), self.num_ghosts, 2)
+
+        self.floor = np.stack([~maze.where(layout.WALL) for maze in mazes])
+        self.exits = tables.exits(_in_half_tiles(self.floor)).reshape(len(mazes), -1)
+        kinds = [DOT * maze.where(layout.DOT) + CAPSULE * maze.where(layout.CAPSULE) for maze in mazes]
+        self.kind = np.stack(kinds).reshape(len(mazes), -1).astype(np.uint8)
+        self.num_dots = (self.kind == DOT).sum(1, dtype=np.int32)
+        if not self.num_dots.all():
+            raise mazes[self.num_dots.argmin()].error(f"no dots ({layout.DOT}), so Pacman could never win")
+
+        tiles = np.arange(self.height * self.width)
+        self.item_tiles = np.flatnonzero(self.kind.any(0))
+        numbered = tiles if by_tile else self.item_tiles
+        spare = PACMAN_NUMBERS + GHOST_NUMBERS * self.num_ghosts
+        self.compact = BitLayout.at_least(len(self.item_tiles) + spare, min_width=spare)
+        self.items = BitLayout.exactly(len(tiles)) if by_tile else self.compact
+        self.start_items = self.items.pack(self.kind[:, numbered] > 0)
+        self.item_number = _inverse(numbered, len(tiles))
+        self.number_and_kind = self.item_number << KIND_BITS | self.kind  # one look-up answers both
+
+        # Distances are between spots: the tiles with items, then the rest of the floor, then a corner wall.
+        bare = np.setdiff1d(np.flatnonzero(self.floor.any(0)), self.item_tiles)
+        spots = np.concatenate([self.item_tiles, bare])
+        self.spots = np.pad(spots, (0, bits.padded(len(spots) + 1) - len(spots)))
+        self.spot_of_tile = _inverse(self.spots, len(tiles), missing=len(spots))
+
+    def compacted(self, items: Array) -> Array:
+        """A state's set of items, in the `compact` layout."""
+        if not self.by_tile:
+            return items
+        tiles = np.pad(self.item_tiles, (0, self.compact.capacity - len(self.item_tiles)))  # tile 0 is wall
+        return self.compact.repack(lookup(self.items.unpack(items), tiles))
+
+    @functools.cached_property
+    def distances(self) -> np.ndarray:
+        """[maze, spot, spot]"""
+        return tables.distances(self.floor, self.spots)
+
+
+def _pacman_start(maze: Maze) -> tuple[int, int]:
+    starts = maze.find(layout.PACMAN)
+    if not starts:
+        raise maze.error(f"no Pacman; mark his start with {layout.PACMAN}")
+    if len(starts) > 1:
+        raise maze.error(f"a second Pacman; a maze has one {layout.PACMAN}", starts[1])
+    return starts[0]
+
+
+def _in_half_tiles(floor: np.ndarray) -> np.ndarray:
+    """The floor at twice the resolution: each tile, and the midpoints between open neighbours."""
+    halves = np.zeros((len(floor), HALVES * floor.shape[1], HALVES * floor.shape[2]), bool)
+    halves[:, ::2, ::2] = floor
+    halves[:, 1::2, ::2] = floor & np.roll(floor, -1, 1)
+    halves[:, ::2, 1::2] = floor & np.roll(floor, -1, 2)
+    return halves
+
+
+def _inverse(tiles: np.ndarray, num_tiles: int, missing: int = 0) -> np.ndarray:
+    position = np.full(num_tiles, missing, np.int32)
+    position[tiles] = np.arange(len(tiles))
+    return position

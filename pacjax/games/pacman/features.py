@@ -1,0 +1,85 @@
+"""A row of numbers for each action, about the tile that it leads to. No row depends on the maze's size."""
+
+import jax.numpy as jnp
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import once
+from pacjax.games.pacman import rules
+from pacjax.games.pacman.board import CAPSULE, DOT, Board
+from pacjax.games.pacman.rules import SCARED_MOVES, State
+from pacjax.games.pacman.survey import Survey
+
+_WARY_MOVES = 2  # a ghost whose scare ends this soon is already a threat
+_ROOMY = 32  # tiles of free room beyond which more is no safer
+
+
+def of_pacman(board: Board, state: State, agent: int) -> Array:
+    survey = Survey(board, state)
+    actions = jnp.arange(moves.STOP + 1, dtype=jnp.int32)
+    legal = moves.as_mask(rules.pacman_moves(board, state), len(actions))
+    targets = survey.spot(state.pacman, actions)
+    here, distances = targets[moves.STOP], survey.from_spot(targets)
+
+    threats = [ghost.scared <= _WARY_MOVES for ghost in state.ghosts]
+    oncoming, threat_distances = [], jnp.full(len(board.spots), survey.far)
+    for ghost, is_threat in zip(state.ghosts, threats, strict=True):
+        spot, behind = survey.spot(ghost), survey.spot(ghost, moves.opposite(ghost.heading))
+        oncoming.append(is_threat & (survey.between(behind, here) >= survey.between(spot, here)))
+        nearer = jnp.minimum(threat_distances, survey.from_spot(spot))
+        threat_distances = jnp.where(is_threat, nearer, threat_distances)
+    # Tiles that lie the action's way, and that Pacman reaches before any threat could.
+    room = (distances <= distances[moves.STOP]) & (distances < once(threat_distances))
+
+    goals = [
+        survey.nearest_item(distances, DOT),
+        survey.nearest_item(jnp.where(room, distances, survey.far), DOT),
+        survey.nearest_item(distances, CAPSULE),
+        survey.nearest_ghost(targets, threats),
+        survey.nearest_ghost(targets, oncoming),
+        survey.nearest_ghost(targets, [~is_threat for is_threat in threats]),
+    ]
+    columns = [
+        *[column for goal in goals for column in _bearing(survey, goal, goal[moves.STOP])],
+        jnp.minimum(once(room.sum(-1, dtype=jnp.int16)) / _ROOMY, 1),
+        actions == moves.STOP,
+        actions == moves.opposite(state.pacman.heading),
+        rules.power(state) / SCARED_MOVES,
+        _closeness(state.dots_left),
+    ]
+    return _rows(legal, columns)
+
+
+def of_ghost(board: Board, state: State, agent: int) -> Array:
+    survey, index = Survey(board, state), agent - 1
+    ghost = state.ghosts[index]
+    legal = moves.as_mask(rules.ghost_moves(board, state, index), len(moves.DIRECTIONS))
+    spots = survey.spot(ghost, jnp.arange(moves.STOP + 1))
+    pacman = survey.spot(state.pacman)
+    others = [jnp.bool_(other != index) for other in range(board.num_ghosts)]
+    goals = [survey.between(spots, pacman), survey.nearest_ghost(spots, others)]
+    columns = [
+        *[column for goal in goals for column in _bearing(survey, goal[: moves.STOP], goal[moves.STOP])],
+        _closeness(survey.nearest_ghost(pacman, others)),
+        _closeness(survey.nearest_item(survey.from_spot(pacman), CAPSULE)),
+        ghost.scared > 0,
+        ghost.scared / SCARED_MOVES,
+        _closeness(state.dots_left),
+    ]
+    return _rows(legal, columns)
+
+
+def _bearing(survey: Survey, after: Array, now: Array) -> list[Array]:
+    """How close a goal is after the move, on a steep and a gentle scale, and whether the move nears it."""
+    exists = after < survey.far
+    return [exists / (1 + after), exists * _closeness(after), jnp.sign(now - after)]
+
+
+def _closeness(distance: Array) -> Array:
+    return 8 / (8 + distance)
+
+
+def _rows(legal: Array, columns: list[Array]) -> Array:
+    """float32, flat. An illegal action's row is zero."""
+    columns = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in [legal, *columns]])
+    return once(jnp.stack(columns, -1)).reshape(-1)

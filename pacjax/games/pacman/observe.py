@@ -1,0 +1,86 @@
+"""Pacman's whole state as planes or as a vector. Agent 0 is Pacman, and ghost `i` is agent `i + 1`."""
+
+import functools
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import interleave, lookup, of_maze, once, pick
+from pacjax.core.bits import BitLayout
+from pacjax.core.game import Observation
+from pacjax.games.pacman import features, rules
+from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
+from pacjax.games.pacman.rules import SCARED_MOVES, Ghost, State
+
+WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, OWN = range(7)  # planes; only a ghost gets the last
+_HEADINGS = 5
+# By heading on a tile, then by heading between tiles. Ghosts that share a tile add up, and because these
+# are the marks of a Golomb ruler, no two pairs give one sum.
+GHOST_CODES = (1, 6, 10, 23, 26, 34, 41, 53, 55)
+
+
+def observations(board: Board, *, for_ghosts: bool) -> dict[str, Observation]:
+    crowd = min(255, max(GHOST_CODES) * max(board.num_ghosts, 1))
+    plane_highs = [1, 1, 1, _HEADINGS * (SCARED_MOVES + 1), crowd, crowd, *[max(GHOST_CODES)] * for_ghosts]
+    actor_highs = [HALVES * (board.height - 1), HALVES * (board.width - 1), moves.STOP]
+    actor_highs += [*actor_highs, SCARED_MOVES] * board.num_ghosts
+    flags_after = _differences(board).shape[1] + board.num_ghosts * for_ghosts
+    vector_highs = [1] * (board.compact.capacity - len(actor_highs)) + actor_highs + [1] * flags_after
+    relative = features.of_ghost if for_ghosts else features.of_pacman
+    return {
+        "grid": Observation(functools.partial(grid, board), high=np.array(plane_highs)),
+        "vector": Observation(functools.partial(vector, board), high=np.array(vector_highs)),
+        "features": Observation(functools.partial(relative, board), low=-1, per_action=True),
+    }
+
+
+def grid(board: Board, state: State, agent: int) -> Array:
+    """uint8[height, width, planes]"""
+    planes = OWN + (agent > 0)
+    marks = [(state.pacman, PACMAN, 1 + state.pacman.heading + _HEADINGS * rules.power(state))]
+    marks += [(ghost, GHOSTS + (ghost.scared > 0), _code(ghost)) for ghost in state.ghosts]
+    if agent > 0:
+        marks.append((state.ghosts[agent - 1], OWN, _code(state.ghosts[agent - 1])))
+    places = once(jnp.stack([rules.tile_of(board, actor) * planes + plane for actor, plane, _ in marks]))
+    values = once(jnp.stack([value for _, _, value in marks]))
+    image = _scenery(board, state, planes).at[places]
+    image = image.add(values, mode="promise_in_bounds", wrap_negative_indices=False)
+    return once(image).reshape(board.height, board.width, planes)
+
+
+def vector(board: Board, state: State, agent: int) -> Array:
+    """uint8: a flag for each dot and capsule, zeros, Pacman's row, column and heading, and the same and the
+    timer of each ghost. Then, in a pool, flags that tell its mazes apart; and for a ghost, which it is."""
+    numbers = [state.pacman.row, state.pacman.column, state.pacman.heading]
+    for ghost in state.ghosts:
+        numbers += [ghost.row, ghost.column, ghost.heading, ghost.scared]
+    parts = [board.compact.unpack_before(board.compacted(state.items), numbers)]
+    if len(board.mazes) > 1:
+        parts.append(of_maze(_differences(board), state.maze))
+    if agent > 0:
+        parts.append(jnp.asarray(np.arange(board.num_ghosts) == agent - 1, jnp.uint8))
+    return jnp.concatenate(parts)
+
+
+def _code(ghost: Ghost) -> Array:
+    is_between = (ghost.row | ghost.column) & 1
+    return pick(ghost.heading + _HEADINGS * is_between, GHOST_CODES) * rules.is_present(ghost)
+
+
+def _differences(board: Board) -> np.ndarray:
+    """uint8[maze, n]: its walls and capsule sites, as far as the pool does not agree on them."""
+    sites = np.concatenate([~board.floor.reshape(board.kind.shape), board.kind == CAPSULE], 1)
+    return sites[:, sites.any(0) & ~sites.all(0)].astype(np.uint8)
+
+
+def _scenery(board: Board, state: State, planes: int) -> Array:
+    """The flat grid of walls, dots and capsules."""
+    layout, items = board.items, state.items
+    if not board.by_tile:
+        layout, items = BitLayout(1, board.kind.shape[1]), lookup(layout.unpack(items), board.item_number)
+    kinds = (~board.floor.reshape(board.kind.shape), board.kind == DOT, board.kind == CAPSULE)
+    walls, dots, capsules = (of_maze(layout.pack(flags), state.maze) for flags in kinds)
+    # Weaving the planes together while they are still bits is several times less work than after.
+    return layout.unpack(interleave([walls, dots & items, capsules & items], planes).reshape(-1))
