@@ -1,0 +1,14 @@
+"""Learners. Each is an `init` and a pure `update`, works on any game, and does no I/O."""
+
+from pacjax.core.options import require_known
+from pacjax.learn.dqn import DQN
+from pacjax.learn.es import ES
+from pacjax.learn.learner import Learner
+from pacjax.learn.pqn import PQN
+
+LEARNERS: dict[str, type[Learner]] = {"pqn": PQN, "dqn": DQN, "es": ES}
+
+
+def learner_type(name: str) -> type[Learner]:
+    require_known("algorithm", name, LEARNERS)
+    return LEARNERS[name]

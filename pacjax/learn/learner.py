@@ -1,0 +1,66 @@
+"""What the training loop needs of a learner."""
+
+import abc
+import dataclasses
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import jax.numpy as jnp
+from flax import struct
+from jax import Array
+
+from pacjax.core.env import Env, Outcome
+from pacjax.core.options import Fraction, Size
+from pacjax.learn.networks import Network, NetworkOptions, Params
+from pacjax.learn.policy import Blueprint
+
+State = TypeVar("State")
+
+
+@dataclasses.dataclass(frozen=True)
+class LearnerOptions(NetworkOptions):
+    learning_rate: Size = 3e-3
+    """Step size at the start of the run."""
+    learning_rate_decay: Fraction = 1.0
+    """The share of it that has gone, linearly, by the end."""
+
+    def rate_at(self, progress: Array) -> Array:
+        return self.learning_rate * (1 - self.learning_rate_decay * progress)
+
+
+class Tally(struct.PyTreeNode):
+    """Rounds played, and sums over the episodes that ended."""
+
+    steps: Array
+    episodes: Array
+    score: Array
+    wins: Array
+    length: Array
+
+    @classmethod
+    def of(cls, outcome: Outcome, ended: Array, steps: Array | int) -> Self:
+        def total(value: Array) -> Array:
+            return jnp.where(ended, value, 0).sum(dtype=jnp.float32)
+
+        return cls(jnp.uint32(steps), total(ended), total(outcome.score), total(outcome.won), total(outcome.steps))
+
+
+class Learner(abc.ABC, Generic[State]):
+    """Learns to play `env`'s seat. The state is a pytree of arrays, and holds all that a resume needs."""
+
+    options_type: ClassVar[type[LearnerOptions]]
+
+    def __init__(self, env: Env, options: Any) -> None:
+        self.env, self.options = env, options
+        self.network = Network(NetworkOptions.among(vars(options)), env.game, env.seat, env.observation)
+        self.blueprint = Blueprint.of(env, self.network)
+
+    @abc.abstractmethod
+    def init(self, key: Array) -> State: ...
+
+    @abc.abstractmethod
+    def update(self, state: State, key: Array, progress: Array) -> tuple[State, Tally, dict[str, Array]]:
+        """Plays and learns, at `progress` (0 to 1) through the run. Also returns figures for the log."""
+
+    @abc.abstractmethod
+    def weights(self, state: State) -> Params:
+        """Those of the policy so far."""

@@ -1,0 +1,121 @@
+"""Networks that give each action a value."""
+
+import dataclasses
+import math
+from typing import Any, Literal
+
+import chex
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core.game import Game
+from pacjax.core.options import Count, Options
+
+Params = Any
+_MAX_CONV_SIDE = 32  # a larger image is first cut into patches
+_NO_MOVE = -1e30
+
+
+@dataclasses.dataclass(frozen=True)
+class NetworkOptions(Options):
+    """Options of the network."""
+
+    network: Literal["auto", "mlp", "conv", "per_action"] = "auto"
+    """per_action is one MLP for every action's row of `features`. auto prefers it, then conv for images."""
+    hidden: tuple[Count, ...] = (64, 64)
+    """Widths of the dense layers."""
+    channels: tuple[Count, ...] = (16, 16)
+    """Widths of the 3 x 3 convolutions that come before them in conv."""
+    activation: Literal["relu", "leaky_relu", "tanh"] = "relu"
+    """Follows every hidden layer."""
+    layer_norm: bool = True
+    """Normalise every hidden layer."""
+    scale_inputs: bool = True
+    """Map whole-number observations to [0, 1]."""
+
+
+class Layers(nn.Module):
+    """Optional convolutions, then an MLP."""
+
+    options: NetworkOptions
+    outputs: int
+    convolve: bool
+
+    @nn.compact
+    def __call__(self, x: Array) -> Array:
+        if self.convolve:
+            for width in self.options.channels:
+                patch = math.ceil(max(x.shape[1:3]) / _MAX_CONV_SIDE)
+                x = self._activate(nn.Conv(width, (max(patch, 3),) * 2, strides=patch)(x))
+        x = x.reshape(len(x), -1)
+        for width in self.options.hidden:
+            x = self._activate(_dense(x, width))
+        return _dense(x, self.outputs)
+
+    def _activate(self, x: Array) -> Array:
+        return getattr(nn, self.options.activation)(nn.LayerNorm()(x) if self.options.layer_norm else x)
+
+
+def _dense(x: Array, width: int) -> Array:
+    """Starts as PyTorch's does, uniform within 1 / sqrt(inputs)."""
+    bound = x.shape[-1] ** -0.5
+
+    def init(key: Array, shape: Any, dtype: Any = jnp.float32) -> Array:
+        return jax.random.uniform(key, shape, dtype, -bound, bound)
+
+    return nn.Dense(width, kernel_init=init, bias_init=init)(x)  # type: ignore[arg-type]
+
+
+class Network:
+    """`Layers` fitted to what one agent of a seat observes. Its methods take any leading axes."""
+
+    def __init__(self, options: NetworkOptions, game: Game, seat: str, observation: str) -> None:
+        self.options, self.spec = options, game.observation(seat, observation)
+        self.shape, self.num_actions = game.observed_shape(seat, observation), game.seats[seat].num_actions
+        suits = {"per_action": self.spec.per_action, "conv": len(self.shape) == 3, "mlp": True}
+        suitable = [kind for kind, it_suits in suits.items() if it_suits]
+        kind = suitable[0] if options.network == "auto" else options.network
+        if kind not in suitable:
+            raise ValueError(f"a {kind} network cannot read {observation}; choose from: {', '.join(suitable)}")
+        self.per_action = kind == "per_action"
+        self.input_shape = (self.shape[0] // self.num_actions,) if self.per_action else self.shape
+        self.layers = Layers(options, 1 if self.per_action else self.num_actions, convolve=kind == "conv")
+
+    def init(self, key: Array) -> Params:
+        return self.layers.init(key, jnp.zeros((1, *self.input_shape)))["params"]
+
+    def values(self, params: Params, observation: Array) -> Array:
+        """float32[..., num_actions]"""
+        leading = observation.shape[: observation.ndim - len(self.shape)]
+        return self._apply(params, observation).reshape(*leading, self.num_actions)
+
+    def focus(self, observation: Array, action: Array) -> Array:
+        """As much of the observation as the value of `action` depends on."""
+        if not self.per_action:
+            return observation
+        rows = observation.reshape(*action.shape, self.num_actions, -1)
+        return jnp.take_along_axis(rows, action[..., None, None], -2, mode="clip")[..., 0, :]
+
+    def value(self, params: Params, focused: Array, action: Array) -> Array:
+        """The value of `action`, from what `focus` kept."""
+        chex.assert_shape(focused, (*action.shape, *self.input_shape))
+        outputs = self._apply(params, focused).reshape(*action.shape, -1)
+        return outputs[..., 0] if self.per_action else value_at(outputs, action)
+
+    def _apply(self, params: Params, observation: Array) -> Array:
+        x = observation.reshape(-1, *self.input_shape).astype(jnp.float32)
+        if self.options.scale_inputs and jnp.issubdtype(observation.dtype, jnp.integer):
+            # Half of the range says that something is there, so a small heading or timer is not lost.
+            x = jnp.where(x > 0, 0.5 + x * (0.5 / np.asarray(self.spec.high, np.float32)), 0)
+        return jnp.asarray(self.layers.apply({"params": params}, x))
+
+
+def best_action(values: Array, mask: Array) -> Array:
+    return jnp.argmax(jnp.where(mask, values, _NO_MOVE), -1).astype(jnp.int32)
+
+
+def value_at(values: Array, action: Array) -> Array:
+    return jnp.where(action[..., None] == jnp.arange(values.shape[-1]), values, 0).sum(-1)

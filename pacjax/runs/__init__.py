@@ -1,0 +1,1 @@
+"""The host side: training loops, run folders, policy files and evaluation."""

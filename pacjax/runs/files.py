@@ -1,0 +1,28 @@
+"""How every saved file is written and versioned."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader, or a crash, finds the old file or the whole new one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def require_format(path: Path, header: dict[str, Any]) -> None:
+    if header["format"] != FORMAT_VERSION:
+        raise ValueError(
+            f"{path} has format {header['format']}, and this pacjax reads format {FORMAT_VERSION}; upgrade pacjax"
+        )

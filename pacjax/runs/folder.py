@@ -1,0 +1,104 @@
+"""A run's folder: its config, its log, and where its checkpoints and policy lie."""
+
+import csv
+import dataclasses
+import io
+import itertools
+import json
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import pacjax
+from pacjax.games import game_type
+from pacjax.learn.policy import Policy
+from pacjax.runs import policy
+from pacjax.runs.config import Config
+from pacjax.runs.files import FORMAT_VERSION, require_format, write_atomically
+
+Row = dict[str, float]
+OPPONENT_FILE = "opponent.safetensors"
+_CONFIG_FILE, _METRICS_FILE = "config.json", "metrics.csv"
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    """Usable wherever a path is."""
+
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    @classmethod
+    def create(cls, config: Config, out: str | os.PathLike[str] | None) -> Self:
+        """Claims `out`, which must hold nothing, or else the first free name under `runs/`."""
+        if out is not None:
+            path = Path(out).expanduser()
+            if path.exists() and (path.is_file() or any(path.iterdir())):
+                raise ValueError(f"{path} already exists and is not empty; resume it or choose another folder")
+            path.mkdir(parents=True, exist_ok=True)
+            return cls(path)
+        Path("runs").mkdir(exist_ok=True)
+        for number in itertools.count(1):
+            path = Path("runs", f"{config.game}-{config.algo}-{number}")
+            try:
+                path.mkdir()
+            except FileExistsError:
+                continue
+            break
+        return cls(path)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        run = cls(Path(path).expanduser())
+        if not (run.path / _CONFIG_FILE).is_file():
+            raise ValueError(f"{path} is not a run folder: it has no {_CONFIG_FILE}")
+        return run
+
+    @property
+    def config(self) -> Config:
+        file = self.path / _CONFIG_FILE
+        try:
+            saved = json.loads(file.read_text(encoding="utf-8-sig"))
+            require_format(file, saved)
+            return Config.of(**saved["train"])
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
+            raise ValueError(f"{file} is damaged ({error})") from None
+
+    @property
+    def metrics(self) -> list[Row]:
+        """A row for each update up to the last save. A figure that an update did not have is NaN."""
+        file = self.path / _METRICS_FILE
+        if not file.exists():
+            return []
+        with file.open(encoding="utf-8-sig", newline="") as lines:
+            try:
+                return [{name: float(cell or "nan") for name, cell in row.items()} for row in csv.DictReader(lines)]
+            except (ValueError, TypeError) as error:
+                raise ValueError(f"{file} is damaged ({error})") from None
+
+    @property
+    def policy(self) -> Policy:
+        return policy.load(self.path)
+
+    def save_config(self, config: Config) -> None:
+        versions = {"pacjax": pacjax.__version__, "game_version": game_type(config.game).version}
+        saved = {"format": FORMAT_VERSION, **versions, "train": config.flat()}
+        write_atomically(self.path / _CONFIG_FILE, f"{json.dumps(saved, indent=2)}\n".encode())
+
+    def save_metrics(self, rows: Sequence[Row]) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(rows[0])
+        writer.writerows(["" if math.isnan(value) else f"{value:.15g}" for value in row.values()] for row in rows)
+        write_atomically(self.path / _METRICS_FILE, text.getvalue().encode())
+
+
+def mean_over_episodes(rows: Sequence[Row], column: str) -> float:
+    """NaN if no episode ended in these rows."""
+    played = [row for row in rows if row["episodes"]]
+    episodes = sum(row["episodes"] for row in played)
+    return sum(row[column] * row["episodes"] for row in played) / episodes if played else math.nan

@@ -1,0 +1,45 @@
+"""Seats players who are given as users give them: a built-in name, a run folder, a policy file or a Player."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from pacjax.core.env import Env
+from pacjax.core.player import Player, with_epsilon
+from pacjax.games import game_type, make
+from pacjax.learn.policy import Policy
+from pacjax.runs.policy import load
+
+PlayerSource = str | os.PathLike[str] | Player
+
+
+def found(game: str, source: PlayerSource) -> str | Player:
+    """Loads what is a path. A built-in name wins over a folder of that name."""
+    if isinstance(source, Player):
+        return source
+    if isinstance(source, str):
+        rules = game_type(game)
+        is_built_in = any(source in seat.players for seat in rules(rules.options_type()).seats.values())
+        if is_built_in or (source.isidentifier() and not Path(source).exists()):
+            return source
+    return load(source)
+
+
+def make_with_opponent(game: str, options: dict[str, Any]) -> Env:
+    if options.get("opponent") is not None:
+        options = options | {"opponent": found(game, options["opponent"])}
+    return make(game, **options)
+
+
+def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, Any]) -> tuple[Env, Player]:
+    """The environment and its player. For a policy, options left out are those that it was trained on."""
+    player = found(game, source)
+    if isinstance(player, Policy) and player.act.game == game:
+        if options.get("observation") not in (None, player.act.observation):
+            raise ValueError(f"this policy observes {player.act.observation}, not {options['observation']}")
+        if options.get("seat") in (None, player.act.seat):
+            options = json.loads(player.trained_on) | options
+    # Scripted players observe nothing, and are quickest on the state that `vector` goes with.
+    env = make_with_opponent(game, {"observation": "vector"} | options)
+    return env, with_epsilon(env.player(player), epsilon)

@@ -1,0 +1,1 @@
+"""What people look at: GIFs, plots and the progress bar."""

@@ -1,0 +1,69 @@
+"""Records an episode as an animated GIF."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from pacjax.core.env import Env, Outcome
+from pacjax.core.options import Count, Seed, checked
+from pacjax.core.player import Player
+from pacjax.core.rollout import streams
+from pacjax.runs.files import write_atomically
+from pacjax.runs.lineup import PlayerSource, lineup
+
+MAX_FRAMES = 1000
+_SIDE, _MIN_TILE, _CAPTION = 420, 4, 24  # pixels
+_FRAME_MS, _LAST_FRAME_MS = 100, 2000
+
+
+def replay(
+    game: str,
+    player: PlayerSource,
+    out: str | os.PathLike[str],
+    *,
+    seed: int = 0,
+    epsilon: float = 0.0,
+    max_frames: int = MAX_FRAMES,
+    **options: Any,
+) -> Outcome:
+    """Draws the first episode that `evaluate` plays with this seed. Returns how it stood in the last frame."""
+    path = Path(out).expanduser()
+    if path.suffix.lower() != ".gif":
+        raise ValueError(f"a replay is a GIF, so its name must end in .gif, not {path.name!r}")
+    env, seated = lineup(game, player, epsilon, options)
+    frames, outcome = _record(env, seated, checked("seed", seed, Seed), checked("max_frames", max_frames, Count))
+    durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    content = io.BytesIO()
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, content.getvalue())
+    return outcome
+
+
+def _record(env: Env, player: Player, seed: int, max_frames: int) -> tuple[list[Image.Image], Outcome]:
+    stream = jax.tree.map(lambda leaf: leaf[0], streams(jax.random.key(seed), 1))
+    episode = jax.jit(env.begin)(stream, player)
+    outcome = jax.device_get(env.outcome(episode))
+    tiles_along = max(jax.eval_shape(lambda state: env.render(state, 1), episode).shape[:2])
+    tile_pixels = max(_MIN_TILE, _SIDE // tiles_along)
+    play, font = jax.jit(env.play), ImageFont.load_default(_CAPTION * 0.6)
+    frames = []
+    while True:
+        frames.append(_captioned(np.asarray(env.render(episode, tile_pixels)), outcome, font))
+        if outcome.done or len(frames) == max_frames:
+            return frames, outcome
+        episode, outcome = play(episode, player)
+        outcome = jax.device_get(outcome)
+
+
+def _captioned(picture: np.ndarray, outcome: Outcome, font: Any) -> Image.Image:
+    frame = Image.fromarray(np.pad(picture, ((0, _CAPTION), (0, 0), (0, 0))))
+    verdict = "won" if outcome.won else "game over" if outcome.terminated else "time up" * bool(outcome.truncated)
+    text = f"score {outcome.score:g}    step {outcome.steps}    {verdict}"
+    ImageDraw.Draw(frame).text((8, len(picture) + _CAPTION // 2), text, "white", font, anchor="lm")
+    return frame.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
