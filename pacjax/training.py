@@ -24,7 +24,11 @@ def train(
 
 
 def resume(
-    path: str | os.PathLike[str], *, steps: int | None = None, minutes: float | None = None, quiet: bool = False
+    path: str | os.PathLike[str],
+    *,
+    steps: int | None = None,
+    minutes: float | None = None,
+    quiet: bool = False,
 ) -> Run:
     """Goes on from a run's last checkpoint. A new budget counts from the start of the run."""
     run = Run.open(path)

@@ -166,7 +166,9 @@ class Env:
             actions = np.asarray(actions)
         shape = (*batch_shape, *self.action_shape)
         if actions.shape != shape or actions.dtype.kind not in "iu":
-            raise ValueError(f"actions must be integers of shape {shape}, not {actions.dtype} {actions.shape}")
+            raise ValueError(
+                f"actions must be integers of shape {shape}, not {actions.dtype} {actions.shape}"
+            )
         if on_host and not (actions.min() >= 0 and actions.max() < self.num_actions):
             stray = actions.min() if actions.min() < 0 else actions.max()
             raise ValueError(f"action {stray} is outside the range 0 to {self.num_actions - 1}")

@@ -121,6 +121,8 @@ class Game(abc.ABC, Generic[State]):
         agent = self.seats[seat].agents[0]
 
         def first_observation(random: Array) -> Array:
-            return self.observation(seat, kind).observe(self.visible(self.start(random), agent, random), agent)
+            return self.observation(seat, kind).observe(
+                self.visible(self.start(random), agent, random), agent
+            )
 
         return jax.eval_shape(first_observation, jax.ShapeDtypeStruct((), jnp.uint32)).shape

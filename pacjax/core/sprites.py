@@ -20,7 +20,9 @@ def paint(layers: Sequence[tuple[Shape, Colour]], pixels: int) -> np.ndarray:
     image = np.zeros((samples, samples, 4), np.float32)
     for shape, colour in layers:
         image[shape(y, x)] = (*colour, 255)
-    return image.reshape(pixels, _SUPERSAMPLING, pixels, _SUPERSAMPLING, 4).mean((1, 3)).round().astype(np.uint8)
+    return (
+        image.reshape(pixels, _SUPERSAMPLING, pixels, _SUPERSAMPLING, 4).mean((1, 3)).round().astype(np.uint8)
+    )
 
 
 def disc(radius: float, centre_y: float = 0, centre_x: float = 0) -> Shape:

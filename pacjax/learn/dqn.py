@@ -68,7 +68,9 @@ class DQN(QLearner[DQNState]):
         play_key, sample_key = jax.random.split(key)
         games, new, outcome = self._play(state, play_key, progress)
         offset = state.cycles % self._blocks * self.options.num_envs
-        buffer = jax.tree.map(lambda ring, x: lax.dynamic_update_slice_in_dim(ring, x, offset, 0), state.buffer, new)
+        buffer = jax.tree.map(
+            lambda ring, x: lax.dynamic_update_slice_in_dim(ring, x, offset, 0), state.buffer, new
+        )
         cycles = state.cycles + 1
 
         filled = jnp.minimum(cycles, self._blocks) * self.options.num_envs
@@ -93,5 +95,7 @@ class DQN(QLearner[DQNState]):
         observation, mask = self.observe(batch.after)
         values = self.network.values(state.target, observation)
         ranking = self.network.values(state.fit.params, observation) if self.options.double else values
-        future = jnp.where(self.for_each_agent(batch.terminated), 0, value_at(values, best_action(ranking, mask)))
+        future = jnp.where(
+            self.for_each_agent(batch.terminated), 0, value_at(values, best_action(ranking, mask))
+        )
         return batch.reward * self.options.reward_scale + self.options.gamma * future

@@ -91,7 +91,9 @@ class ES(Learner[ESState]):
 
         challenger_score, champion_score = outcome.score[size:].reshape(2, -1).mean(1)
         champion = select(challenger_score >= champion_score, challenger, state.champion)
-        tally = Tally.of(outcome, (jnp.arange(len(rewards)) < size)[:, None] & (outcome.steps >= 0), outcome.steps.sum())
+        tally = Tally.of(
+            outcome, (jnp.arange(len(rewards)) < size)[:, None] & (outcome.steps >= 0), outcome.steps.sum()
+        )
         # The holder's score is logged, since the winner's would be biased by having won.
         figures = {"fitness": fitness.mean(), "champion_score": champion_score, "sigma": search.std.mean()}
         return ESState(search, champion), tally, figures
@@ -99,7 +101,9 @@ class ES(Learner[ESState]):
     def weights(self, state: ESState) -> Params:
         return state.champion
 
-    def _play(self, members: Params, challenger: Params, champion: Params, key: Array) -> tuple[Outcome, Array]:
+    def _play(
+        self, members: Params, challenger: Params, champion: Params, key: Array
+    ) -> tuple[Outcome, Array]:
         """Outcomes and summed rewards, [row, episode]: a row a member, then the challenger's, the champion's."""
 
         def lineup(member: Array, *rivals: Array) -> Array:

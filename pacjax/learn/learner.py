@@ -41,7 +41,9 @@ class Tally(struct.PyTreeNode):
         def total(value: Array) -> Array:
             return jnp.where(ended, value, 0).sum(dtype=jnp.float32)
 
-        return cls(jnp.uint32(steps), total(ended), total(outcome.score), total(outcome.won), total(outcome.steps))
+        return cls(
+            jnp.uint32(steps), total(ended), total(outcome.score), total(outcome.won), total(outcome.steps)
+        )
 
 
 class Learner(abc.ABC, Generic[State]):

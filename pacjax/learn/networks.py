@@ -79,7 +79,9 @@ class Network:
         suitable = [kind for kind, it_suits in suits.items() if it_suits]
         kind = suitable[0] if options.network == "auto" else options.network
         if kind not in suitable:
-            raise ValueError(f"a {kind} network cannot read {observation}; choose from: {', '.join(suitable)}")
+            raise ValueError(
+                f"a {kind} network cannot read {observation}; choose from: {', '.join(suitable)}"
+            )
         self.per_action = kind == "per_action"
         self.input_shape = (self.shape[0] // self.num_actions,) if self.per_action else self.shape
         self.layers = Layers(options, 1 if self.per_action else self.num_actions, convolve=kind == "conv")

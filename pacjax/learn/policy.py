@@ -53,5 +53,7 @@ class Policy(Player):
                 f"{network.shape}; only a policy trained on features carries over to other boards"
             )
         expected = jax.eval_shape(network.init, jax.random.key(0))
-        if jax.tree.map(lambda leaf: leaf.shape, expected) != jax.tree.map(lambda leaf: leaf.shape, self.params):
+        if jax.tree.map(lambda leaf: leaf.shape, expected) != jax.tree.map(
+            lambda leaf: leaf.shape, self.params
+        ):
             raise ValueError("this policy's weights do not match the network that it describes")

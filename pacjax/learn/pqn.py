@@ -36,7 +36,9 @@ class PQNOptions(QOptions):
         super().__post_init__()
         rounds = self.num_envs * self.rollout_steps
         if rounds % self.minibatches:
-            raise ValueError(f"minibatches ({self.minibatches}) must divide num_envs x rollout_steps ({rounds})")
+            raise ValueError(
+                f"minibatches ({self.minibatches}) must divide num_envs x rollout_steps ({rounds})"
+            )
 
 
 class Rollout(struct.PyTreeNode):
@@ -85,9 +87,13 @@ class PQN(QLearner[QState]):
             sight = look(games)
             # Only a time limit needs the value of a state that a reset has replaced, and those are rare.
             next_value = lax.cond(outcome.truncated.any(), lambda: worth(look(final)), lambda: worth(sight))
-            return (games, sight), Rollout(self.network.focus(observation, action), action, outcome, next_value)
+            return (games, sight), Rollout(
+                self.network.focus(observation, action), action, outcome, next_value
+            )
 
-        (games, _), rollout = lax.scan(play, (games, look(games)), jax.random.split(key, self.options.rollout_steps))
+        (games, _), rollout = lax.scan(
+            play, (games, look(games)), jax.random.split(key, self.options.rollout_steps)
+        )
         return games, rollout
 
     def targets(self, rollout: Rollout) -> Array:
@@ -104,4 +110,6 @@ class PQN(QLearner[QState]):
 def deal(samples: Any, key: Array, minibatches: int) -> Any:
     """[time, game, ...] to [minibatch, sample, ...]. Games are independent, so only time is shuffled."""
     order = jax.random.permutation(key, len(jax.tree.leaves(samples)[0]))
-    return jax.tree.map(lambda x: jnp.take(x, order, 0, mode="clip").reshape(minibatches, -1, *x.shape[2:]), samples)
+    return jax.tree.map(
+        lambda x: jnp.take(x, order, 0, mode="clip").reshape(minibatches, -1, *x.shape[2:]), samples
+    )

@@ -68,7 +68,9 @@ class QLearner(Learner[State]):
         self.observe = jax.vmap(env.observe)
         self.optimizer = optax.chain(
             optax.clip_by_global_norm(options.max_grad_norm) if options.max_grad_norm else optax.identity(),
-            optax.scale_by_adam() if options.optimizer == "adam" else optax.scale_by_rms(0.99, eps_in_sqrt=False),
+            optax.scale_by_adam()
+            if options.optimizer == "adam"
+            else optax.scale_by_rms(0.99, eps_in_sqrt=False),
         )
 
     @abc.abstractmethod
@@ -86,7 +88,11 @@ class QLearner(Learner[State]):
             return state, (Tally.of(outcome, outcome.done, outcome.done.size), loss)
 
         state, (tallies, losses) = lax.scan(cycle, state, jax.random.split(key, self.options.cycles))
-        return state, jax.tree.map(jnp.sum, tallies), {"loss": losses.mean(), "epsilon": self.epsilon(progress)}
+        return (
+            state,
+            jax.tree.map(jnp.sum, tallies),
+            {"loss": losses.mean(), "epsilon": self.epsilon(progress)},
+        )
 
     def weights(self, state: State) -> Params:
         return state.fit.params
@@ -102,7 +108,9 @@ class QLearner(Learner[State]):
         stray = best_action(jnp.cumsum(mask, -1) > rank[..., None], mask)
         return jnp.where(draws[..., 1] < self.epsilon(progress), stray, best_action(values, mask))
 
-    def learn(self, fit: Fit, focused: Array, actions: Array, targets: Array, progress: Array) -> tuple[Fit, Array]:
+    def learn(
+        self, fit: Fit, focused: Array, actions: Array, targets: Array, progress: Array
+    ) -> tuple[Fit, Array]:
         """One gradient step towards targets that stay fixed."""
         penalty = optax.squared_error if self.options.loss == "mse" else optax.huber_loss
 

@@ -24,7 +24,9 @@ class Checkpoints:
 
     def save(self, updates: int, state: Any) -> None:
         if updates != self.latest:
-            self._manager.save(updates, args=ocp.args.StandardSave(_by_path(jax.device_get(state))), force=True)
+            self._manager.save(
+                updates, args=ocp.args.StandardSave(_by_path(jax.device_get(state))), force=True
+            )
 
     def restore(self, like: Any) -> Any:
         """The latest state. `like` gives its structure, shapes and types."""
@@ -33,7 +35,9 @@ class Checkpoints:
             saved = self._manager.restore(self.latest, args=ocp.args.StandardRestore(_by_path(blank)))
         except Exception as error:  # Orbax and TensorStore share no base class for a bad read
             reason = str(error).partition("\n")[0][:200]
-            raise ValueError(f"cannot read the checkpoint {self.folder / str(self.latest)}: {reason}") from None
+            raise ValueError(
+                f"cannot read the checkpoint {self.folder / str(self.latest)}: {reason}"
+            ) from None
         return jax.tree.map_with_path(lambda path, _: jax.device_put(saved[_name(path)]), like)
 
 

@@ -10,6 +10,7 @@ from pacjax.core.options import Range, Seed, checked
 from pacjax.core.rollout import play_episodes
 from pacjax.runs.lineup import PlayerSource, lineup
 
+DEFAULT_EPISODES = 1000
 Episodes = Annotated[int, Range(1, 100_000_000)]
 
 
@@ -27,7 +28,13 @@ class Evaluation:
 
 
 def evaluate(
-    game: str, player: PlayerSource, episodes: int = 1000, *, seed: int = 0, epsilon: float = 0.0, **options: Any
+    game: str,
+    player: PlayerSource,
+    episodes: int = DEFAULT_EPISODES,
+    *,
+    seed: int = 0,
+    epsilon: float = 0.0,
+    **options: Any,
 ) -> Evaluation:
     """Plays every episode to its end. `epsilon` is the chance of a random move; `options` go to `make`."""
     episodes, key = checked("episodes", episodes, Episodes), jax.random.key(checked("seed", seed, Seed))

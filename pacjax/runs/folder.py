@@ -38,7 +38,9 @@ class Run:
         if out is not None:
             path = Path(out).expanduser()
             if path.exists() and (path.is_file() or any(path.iterdir())):
-                raise ValueError(f"{path} already exists and is not empty; resume it or choose another folder")
+                raise ValueError(
+                    f"{path} already exists and is not empty; resume it or choose another folder"
+                )
             path.mkdir(parents=True, exist_ok=True)
             return cls(path)
         Path("runs").mkdir(exist_ok=True)
@@ -76,7 +78,10 @@ class Run:
             return []
         with file.open(encoding="utf-8-sig", newline="") as lines:
             try:
-                return [{name: float(cell or "nan") for name, cell in row.items()} for row in csv.DictReader(lines)]
+                return [
+                    {name: float(cell or "nan") for name, cell in row.items()}
+                    for row in csv.DictReader(lines)
+                ]
             except (ValueError, TypeError) as error:
                 raise ValueError(f"{file} is damaged ({error})") from None
 
@@ -93,7 +98,9 @@ class Run:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(rows[0])
-        writer.writerows(["" if math.isnan(value) else f"{value:.15g}" for value in row.values()] for row in rows)
+        writer.writerows(
+            ["" if math.isnan(value) else f"{value:.15g}" for value in row.values()] for row in rows
+        )
         write_atomically(self.path / _METRICS_FILE, text.getvalue().encode())
 
 

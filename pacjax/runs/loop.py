@@ -55,7 +55,9 @@ def train(run: Run, config: Config, report: Report) -> None:
     done = checkpoints.latest or 0
     rows = run.metrics[:done]
     if len(rows) < done:
-        raise ValueError(f"{run.path}: metrics.csv has {len(rows)} rows, but the checkpoint is of update {done}")
+        raise ValueError(
+            f"{run.path}: metrics.csv has {len(rows)} rows, but the checkpoint is of update {done}"
+        )
     if done:
         began -= rows[-1]["seconds"]
         state = checkpoints.restore(jax.eval_shape(learner.init, init_key))
@@ -75,7 +77,9 @@ def train(run: Run, config: Config, report: Report) -> None:
 
     run.save_config(config)
     saved_at = save()
-    with _interrupts_deferred() as interrupted:
+    with _interrupts_deferred(
+        f"stopped and saved; go on with: pacjax train --resume {run.path}"
+    ) as interrupted:
         while (progress := _progress(config.run, rows)) < 1 and not interrupted:
             state, results = update(state, np.uint32(len(rows)), np.float32(progress))
             tally, figures, is_finite = jax.device_get(results)
@@ -108,7 +112,9 @@ def _checked_update(learner: Learner, key: Array) -> Callable[[Any, Array, Array
 def _progress(budget: RunOptions, rows: list[Row]) -> float:
     if not rows:
         return 0
-    return rows[-1]["steps"] / budget.steps if budget.steps else rows[-1]["seconds"] / 60 / (budget.minutes or 1)
+    return (
+        rows[-1]["steps"] / budget.steps if budget.steps else rows[-1]["seconds"] / 60 / (budget.minutes or 1)
+    )
 
 
 def _row(earlier: list[Row], tally: Tally, figures: dict[str, Array], seconds: float) -> Row:
@@ -127,7 +133,7 @@ def _row(earlier: list[Row], tally: Tally, figures: dict[str, Array], seconds: f
 
 
 @contextlib.contextmanager
-def _interrupts_deferred() -> Iterator[list[int]]:
+def _interrupts_deferred(message: str) -> Iterator[list[int]]:
     """Holds back the first Ctrl-C or SIGTERM until the block ends, so that the update and a save finish."""
     caught: list[int] = []
     is_main = threading.current_thread() is threading.main_thread()
@@ -148,4 +154,4 @@ def _interrupts_deferred() -> Iterator[list[int]]:
     finally:
         restore()
     if caught:
-        raise KeyboardInterrupt
+        raise KeyboardInterrupt(message)

@@ -42,7 +42,11 @@ def load(path: str | os.PathLike[str]) -> Policy:
             weights = {name: jnp.asarray(opened.get_tensor(name)) for name in opened.keys()}  # noqa: SIM118
         require_format(file, header)
         network = NetworkOptions(**header["network"])
-        blueprint = Blueprint(header["game"], header["seat"], header["observation"], tuple(header["shape"]), network)
-        return Policy(blueprint, unflatten_dict(weights, sep="/"), trained_on=json.dumps(header["trained_on"]))
+        blueprint = Blueprint(
+            header["game"], header["seat"], header["observation"], tuple(header["shape"]), network
+        )
+        return Policy(
+            blueprint, unflatten_dict(weights, sep="/"), trained_on=json.dumps(header["trained_on"])
+        )
     except (safetensors.SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
         raise ValueError(f"{file} is not a pacjax policy, or is damaged ({error})") from None

@@ -36,10 +36,14 @@ def replay(
     if path.suffix.lower() != ".gif":
         raise ValueError(f"a replay is a GIF, so its name must end in .gif, not {path.name!r}")
     env, seated = lineup(game, player, epsilon, options)
-    frames, outcome = _record(env, seated, checked("seed", seed, Seed), checked("max_frames", max_frames, Count))
+    frames, outcome = _record(
+        env, seated, checked("seed", seed, Seed), checked("max_frames", max_frames, Count)
+    )
     durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     content = io.BytesIO()
-    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False)
+    frames[0].save(
+        content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False
+    )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content.getvalue())
     return outcome
@@ -63,7 +67,9 @@ def _record(env: Env, player: Player, seed: int, max_frames: int) -> tuple[list[
 
 def _captioned(picture: np.ndarray, outcome: Outcome, font: Any) -> Image.Image:
     frame = Image.fromarray(np.pad(picture, ((0, _CAPTION), (0, 0), (0, 0))))
-    verdict = "won" if outcome.won else "game over" if outcome.terminated else "time up" * bool(outcome.truncated)
+    verdict = (
+        "won" if outcome.won else "game over" if outcome.terminated else "time up" * bool(outcome.truncated)
+    )
     text = f"score {outcome.score:g}    step {outcome.steps}    {verdict}"
     ImageDraw.Draw(frame).text((8, len(picture) + _CAPTION // 2), text, "white", font, anchor="lm")
     return frame.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)

@@ -47,22 +47,36 @@ class Pacman(Game[State]):
         ghosts = tuple(range(1, board.num_ghosts + 1))
         self.turns = [(agent,) for agent in (0, *ghosts)]
         self.seats = {
-            "pacman": Seat((0,), moves.STOP + 1, players.PACMEN, observe.observations(board, for_ghosts=False)),
+            "pacman": Seat(
+                (0,), moves.STOP + 1, players.PACMEN, observe.observations(board, for_ghosts=False)
+            ),
             "ghosts": Seat(
-                ghosts, len(moves.DIRECTIONS), players.GHOSTS, observe.observations(board, for_ghosts=True), team=True
+                ghosts,
+                len(moves.DIRECTIONS),
+                players.GHOSTS,
+                observe.observations(board, for_ghosts=True),
+                team=True,
             ),
         }
         self.max_steps = _BASE_STEPS + _STEPS_PER_TILE * int(board.floor.sum((1, 2)).max())
 
     def laid_out_for(self, observation: str) -> Self:
         by_tile = observation == "grid"
-        return self if by_tile == self.board.by_tile else type(self)(self.options, self.board.mazes, by_tile=by_tile)
+        return (
+            self
+            if by_tile == self.board.by_tile
+            else type(self)(self.options, self.board.mazes, by_tile=by_tile)
+        )
 
     def start(self, random: Array) -> State:
         return rules.start(self.board, random)
 
     def legal(self, state: State, agent: int) -> Array:
-        return rules.ghost_moves(self.board, state, agent - 1) if agent else rules.pacman_moves(self.board, state)
+        return (
+            rules.ghost_moves(self.board, state, agent - 1)
+            if agent
+            else rules.pacman_moves(self.board, state)
+        )
 
     def correct(self, agent: int, action: Array, legal: Array) -> Array:
         return rules.correct(action, legal, is_ghost=agent > 0)

@@ -13,7 +13,13 @@ from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import HALVES, Board
 from pacjax.games.pacman.rules import Actor, State
 
-_YELLOW, _CREAM, _WHITE, _BLUE, _NAVY = (255, 230, 0), (255, 200, 170), (255, 255, 255), (40, 60, 255), (8, 10, 50)
+_YELLOW, _CREAM, _WHITE, _BLUE, _NAVY = (
+    (255, 230, 0),
+    (255, 200, 170),
+    (255, 255, 255),
+    (40, 60, 255),
+    (8, 10, 50),
+)
 _GHOST_COLOURS = ((255, 40, 30), (255, 160, 220), (40, 230, 240), (255, 170, 60))
 _BLINK_MOVES = 8  # a ghost blinks white for the end of its scare
 
@@ -65,8 +71,14 @@ def _tile(code: int, pixels: int) -> np.ndarray:
     def deeper_than(depth: float) -> Shape:
         def inside(y: np.ndarray, x: np.ndarray) -> np.ndarray:
             # Summing how far a point reaches towards each open side rounds the corners where two meet.
-            towards = [np.maximum(y * d + x * r - 0.5 + _WALL_INSET + _WALL_ROUNDING, 0) for d, r in floors if not d * r]
-            clear = _WALL_ROUNDING + _WALL_INSET - np.sqrt(sum((side**2 for side in towards), np.zeros_like(y)))
+            towards = [
+                np.maximum(y * d + x * r - 0.5 + _WALL_INSET + _WALL_ROUNDING, 0)
+                for d, r in floors
+                if not d * r
+            ]
+            clear = (
+                _WALL_ROUNDING + _WALL_INSET - np.sqrt(sum((side**2 for side in towards), np.zeros_like(y)))
+            )
             for down, right in floors:
                 if down * right:
                     clear = np.minimum(clear, np.hypot(y - down / 2, x - right / 2))
@@ -84,9 +96,13 @@ def _pacmen(pixels: int) -> np.ndarray:
     def body(heading: int, gape: float) -> Shape:
         facing = moves.RIGHT if heading == moves.STOP else heading
         down, right = moves.ROW_STEP[facing], moves.COLUMN_STEP[facing]
-        return lambda y, x: disc(0.48)(y, x) & (np.abs(y * right + x * down) >= gape * (y * down + x * right + 0.1))
+        return lambda y, x: (
+            disc(0.48)(y, x) & (np.abs(y * right + x * down) >= gape * (y * down + x * right + 0.1))
+        )
 
-    return np.array([[paint([(body(way, gape), _YELLOW)], pixels) for gape in (0.8, 0.3)] for way in _HEADINGS])
+    return np.array(
+        [[paint([(body(way, gape), _YELLOW)], pixels) for gape in (0.8, 0.3)] for way in _HEADINGS]
+    )
 
 
 @functools.cache

@@ -149,7 +149,9 @@ def gap(a: Array, b: Array) -> Array:
 
 
 def _exits(board: Board, maze: Array, actor: Actor) -> Array:
-    return of_maze(board.exits, maze, once(actor.row.astype(jnp.int32) * (HALVES * board.width) + actor.column))
+    return of_maze(
+        board.exits, maze, once(actor.row.astype(jnp.int32) * (HALVES * board.width) + actor.column)
+    )
 
 
 def _at_home(board: Board, maze: Array, index: int) -> Ghost:

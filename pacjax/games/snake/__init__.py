@@ -41,7 +41,9 @@ class Snake(Game[State]):
         super().__init__(options)
         self.size = options.size
         self.turns = [(0,)]
-        self.seats = {"snake": Seat((0,), len(moves.DIRECTIONS), players.PLAYERS, observe.observations(self.size))}
+        self.seats = {
+            "snake": Seat((0,), len(moves.DIRECTIONS), players.PLAYERS, observe.observations(self.size))
+        }
         self.max_steps = self.size**4  # a whole lap of the board for every pellet
 
     def start(self, random: Array) -> State:

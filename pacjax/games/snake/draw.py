@@ -38,7 +38,9 @@ def render(size: int, state: State, tile_pixels: int) -> Array:
 def _atlas(pixels: int) -> np.ndarray:
     segments = [_segment([way for way in moves.DIRECTIONS if joins >> way & 1]) for joins in range(1, 16)]
     sprites = [[], *segments, [(disc(0.24), _WHITE)], *map(_head, moves.DIRECTIONS)]
-    return np.stack([paint([(disc(1), square), *layers], pixels) for square in _SQUARES for layers in sprites])
+    return np.stack(
+        [paint([(disc(1), square), *layers], pixels) for square in _SQUARES for layers in sprites]
+    )
 
 
 def _segment(ways: list[int]) -> list[tuple[Shape, Colour]]:

@@ -1,0 +1,5 @@
+import sys
+
+from pacjax.cli import main
+
+sys.exit(main())

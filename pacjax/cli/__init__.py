@@ -1,0 +1,46 @@
+"""The `pacjax` command. Each subcommand is a module with a `main(args)`, imported only when it is run."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+import pacjax
+
+COMMANDS = {
+    "list": "games, seats, players, mazes and algorithms",
+    "train": "learn a policy, into a run folder",
+    "eval": "score a player over whole episodes",
+    "replay": "draw an episode as a GIF",
+    "plot": "draw the learning curves of runs",
+    "bench": "steps per second on this machine",
+}
+_FAILED, _MISTAKE, _INTERRUPTED = 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, *args = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if command in ("-h", "--help"):
+        listing = "\n".join(f"  {name:8}{job}" for name, job in COMMANDS.items())
+        print(f"usage: pacjax COMMAND ...\n\n{listing}\n\npacjax COMMAND [GAME] --help lists the options.")
+        return 0
+    if command == "--version":
+        print(f"pacjax {pacjax.__version__}")
+        return 0
+    if command not in COMMANDS:
+        return _stop(f"unknown command {command!r}; choose from: {', '.join(COMMANDS)}", _MISTAKE)
+    try:
+        importlib.import_module(f"pacjax.cli.{command}").main(args)
+    except ValueError as error:
+        return _stop(str(error), _MISTAKE)
+    except OSError as error:
+        return _stop(f"{error.filename}: {error.strerror}" if error.filename else str(error), _MISTAKE)
+    except FloatingPointError as error:
+        return _stop(str(error), _FAILED)
+    except KeyboardInterrupt as interrupt:
+        return _stop(str(interrupt) or "interrupted", _INTERRUPTED)
+    return 0
+
+
+def _stop(message: str, status: int) -> int:
+    print("pacjax:", *message.split(), file=sys.stderr)
+    return status

@@ -1,0 +1,122 @@
+"""Flags from option classes. Which classes apply depends on the game, so that is picked out first."""
+
+import contextlib
+import dataclasses
+import io
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+import tyro
+from tyro.constructors import ConstructorRegistry, PrimitiveConstructorSpec, PrimitiveTypeInfo
+
+from pacjax.core.env import EnvOptions
+from pacjax.core.options import Fraction, Options, Seed
+from pacjax.core.player import Player
+from pacjax.games import GAMES, game_type
+from pacjax.mazes import Maze
+
+_REGISTRY = ConstructorRegistry()
+
+
+@dataclasses.dataclass(frozen=True)
+class PlayOptions(Options):
+    """Who plays, and how."""
+
+    player: str | None = None
+    """A built-in name, a run folder or a policy file. A policy brings the game options it was trained on."""
+    seed: Seed = 0
+    """Decides every game."""
+    epsilon: Fraction = 0.0
+    """Chance of a random move in place of the player's."""
+
+
+def split_game(args: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The game, which stands before the flags or after them, and the other words."""
+    if args and not args[0].startswith("-"):
+        return args[0], list(args[1:])
+    if args and args[-1] in GAMES and args[-2] not in ("--seat", "--out", "--resume"):
+        return args[-1], list(args[:-1])
+    return None, list(args)
+
+
+def peek(args: Sequence[str], flag: str) -> str | None:
+    words = [part for word in args for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    return dict(itertools.pairwise(words)).get(flag)
+
+
+def game_groups(game: str | None) -> list[type[Options]]:
+    return [EnvOptions] if game is None else [game_type(game).options_type, EnvOptions]
+
+
+def require(value: str | None, what: str) -> str:
+    if value is None:
+        raise ValueError(f"give {what}")
+    return value
+
+
+def require_game(game: str | None) -> str:
+    return require(game, f"a game first; choose from: {', '.join(GAMES)}")
+
+
+def parse(
+    usage: str, args: Sequence[str], groups: Sequence[type[Options]], defaults: Mapping[str, Any] = {}
+) -> dict[str, Any]:
+    """The options that `args` names, and no others."""
+    fields = [(_title(group), group, dataclasses.field(default=group.among(defaults))) for group in groups]
+    parsed = run_tyro(dataclasses.make_dataclass("Flags", fields, frozen=True), usage, args)
+    named = {word[2:].partition("=")[0].replace("-", "_") for word in args if word.startswith("--")}
+    values = {name: value for group in vars(parsed).values() for name, value in vars(group).items()}
+    return {name: value for name, value in values.items() if {name, f"no_{name}"} & named}
+
+
+def parse_play(command: str, args: Sequence[str], own: type[Options]) -> tuple[str, str, dict[str, Any]]:
+    """The game, the player and the other options of a command in which somebody plays."""
+    game, args = split_game(args)
+    if not wants_help(args):
+        require_game(game)
+    options = parse(f"{command} {game or 'GAME'}", args, [PlayOptions, own, *game_groups(game)])
+    player = require(options.pop("player", None), "--player: a built-in name, a run folder or a policy file")
+    return require_game(game), player, options
+
+
+def wants_help(args: Sequence[str]) -> bool:
+    return "-h" in args or "--help" in args
+
+
+def run_tyro(target: Any, usage: str, args: Sequence[str]) -> Any:
+    """Like `tyro.cli`, but a mistake is a ValueError of one line and not a box."""
+    complaint = io.StringIO()
+    try:
+        with contextlib.redirect_stderr(complaint):
+            config = (tyro.conf.OmitArgPrefixes,)
+            return tyro.cli(
+                target, prog=f"pacjax {usage}", description="", args=args, config=config, registry=_REGISTRY
+            )
+    except SystemExit as stop:
+        if not stop.code:
+            raise
+        text = re.sub(r"\x1b\[[0-9;]*m|╭.*╮|[│─╰╯]", " ", complaint.getvalue())
+        raise ValueError(
+            re.sub(r"\s*For full helptext, run.*", f"; see pacjax {usage} --help", text, flags=re.S)
+        ) from None
+
+
+def _title(group: type[Options]) -> str:
+    return group.__name__.removesuffix("Options").lower()
+
+
+@_REGISTRY.primitive_rule
+def _as_text(info: PrimitiveTypeInfo) -> PrimitiveConstructorSpec | None:
+    """Players and mazes are objects in the library, and words here."""
+    members = get_args(info.type)
+    if Player not in members and Maze not in members:
+        return None
+    return PrimitiveConstructorSpec(
+        nargs=1 if Player in members else "*",
+        metavar="PLAYER" if Player in members else "MAZE [MAZE ...]",
+        instance_from_str=lambda words: words[0] if len(words) == 1 else tuple(words),
+        is_instance=lambda _: True,
+        str_from_instance=lambda value: list(value) if isinstance(value, tuple) else [str(value)],
+    )
