@@ -98,9 +98,8 @@ def run_tyro(target: Any, usage: str, args: Sequence[str]) -> Any:
         if not stop.code:
             raise
         text = re.sub(r"\x1b\[[0-9;]*m|╭.*╮|[│─╰╯]", " ", complaint.getvalue())
-        raise ValueError(
-            re.sub(r"\s*For full helptext, run.*", f"; see pacjax {usage} --help", text, flags=re.S)
-        ) from None
+        problem = re.split(r"Argument helptext|For full\s+helptext", text)[0].strip()
+        raise ValueError(f"{problem}; see pacjax {usage} --help") from None
 
 
 def _title(group: type[Options]) -> str:

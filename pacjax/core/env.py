@@ -81,7 +81,7 @@ class Env:
         self.opponents = {
             name: seated(game, name, options.opponent or next(iter(other.players)))
             for name, other in game.seats.items()
-            if name != self.seat and other.agents
+            if name != self.seat
         }
 
         first = next(index for index, turn in enumerate(game.turns) if set(turn) & set(seat.agents))

@@ -69,13 +69,13 @@ def parse(text: str, source: str = "maze") -> Maze:
     """Blank margins are ignored. The first row sets the width, and wall beyond it is dropped."""
     if len(text) > _MAX_CHARACTERS:
         raise ValueError(f"{source}: too long for a maze of at most {MAX_SIDE} x {MAX_SIDE} tiles")
-    lines = text.rstrip().splitlines()
-    if not lines:
+    lines = text.splitlines()
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if not filled:
         raise ValueError(f"{source}: the maze is empty")
-    skipped = next(number for number, line in enumerate(lines) if line.strip())
-    lines = lines[skipped:]
-    indents = tuple(len(line) - len(line.lstrip()) for line in lines)
-    ragged = Maze(tuple(line.strip() for line in lines), source, skipped + 1, indents)
+    lines = lines[filled[0] : filled[-1] + 1]
+    rows, indents = zip(*(_trimmed(line, len(lines[0].strip())) for line in lines), strict=True)
+    ragged = Maze(rows, source, filled[0] + 1, indents)
     _check_rows(ragged)
     maze = dataclasses.replace(ragged, rows=tuple(row[: ragged.shape[1]] for row in ragged.rows))
 
@@ -84,6 +84,13 @@ def parse(text: str, source: str = "maze") -> Maze:
     if gaps.any():
         raise maze.error(f"the border is open; it must be wall ({WALL})", tuple(np.argwhere(gaps)[0]))
     return maze
+
+
+def _trimmed(line: str, width: int) -> tuple[str, int]:
+    """The line's tiles, and their indent. A row that needs its outer spaces to be full has an open border."""
+    if 0 < len(line.strip()) < width == len(line) and not line.strip()[0] == line.strip()[-1] == WALL:
+        return line, 0
+    return line.strip(), len(line) - len(line.lstrip())
 
 
 def _check_rows(maze: Maze) -> None:
@@ -98,6 +105,5 @@ def _check_rows(maze: Maze) -> None:
                 raise maze.error(problem, (row, column))
         if len(tiles) < width or tiles[width:].strip(WALL):
             problem = "short row" if len(tiles) < width else "long row"
-            hint = "" if tiles.startswith(WALL) and tiles.endswith(WALL) else ", or an open border"
-            problem += f"{hint}: it has {len(tiles)} tiles, and the first row has {width}"
+            problem += f": it has {len(tiles)} tiles, and the first row has {width}"
             raise maze.error(problem, (row, min(len(tiles), width)))
