@@ -24,7 +24,9 @@ KEY = jax.random.key(0)
 
 def reference_files(pattern):
     """Parameters for a test, or one that skips it."""
-    files = [pytest.param(path, id=str(path.relative_to(REFERENCE))) for path in sorted(REFERENCE.glob(pattern))]
+    files = [
+        pytest.param(path, id=str(path.relative_to(REFERENCE))) for path in sorted(REFERENCE.glob(pattern))
+    ]
     return files or [pytest.param(None, marks=pytest.mark.skip(reason=f"no {pattern} under {REFERENCE}"))]
 
 
@@ -123,7 +125,9 @@ class Copycats(Toy):
         self.seats = {"cats": toy_seat((0, 1, 2), observe, team=True)}
 
     def start(self, random):
-        return Cues(((random >> jnp.arange(3, dtype=jnp.uint32)) & 1).astype(jnp.int32), jnp.zeros(3, jnp.int32))
+        return Cues(
+            ((random >> jnp.arange(3, dtype=jnp.uint32)) & 1).astype(jnp.int32), jnp.zeros(3, jnp.int32)
+        )
 
     def play(self, state, actions, random):
         right = jnp.stack([actions[agent] for agent in range(3)]) == state.shown

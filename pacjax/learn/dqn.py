@@ -28,7 +28,7 @@ class DQNOptions(QOptions):
     """Rounds remembered. The buffer holds states, and observes them when they are sampled."""
     batch_size: Count = 256
     """Rounds sampled for a gradient step."""
-    target_period: Count = 100
+    target_period: Count = 50
     """Gradient steps between copies to the target network; 1 is no target network."""
     double: bool = True
     """Let the learning network pick the next action, and the target network value it."""

@@ -91,9 +91,8 @@ class ES(Learner[ESState]):
 
         challenger_score, champion_score = outcome.score[size:].reshape(2, -1).mean(1)
         champion = select(challenger_score >= champion_score, challenger, state.champion)
-        tally = Tally.of(
-            outcome, (jnp.arange(len(rewards)) < size)[:, None] & (outcome.steps >= 0), outcome.steps.sum()
-        )
+        played = jax.tree.map(lambda leaf: leaf[:size], outcome)
+        tally = Tally.of(played, jnp.ones_like(played.won), outcome.steps.sum())
         # The holder's score is logged, since the winner's would be biased by having won.
         figures = {"fitness": fitness.mean(), "champion_score": champion_score, "sigma": search.std.mean()}
         return ESState(search, champion), tally, figures
@@ -104,7 +103,7 @@ class ES(Learner[ESState]):
     def _play(
         self, members: Params, challenger: Params, champion: Params, key: Array
     ) -> tuple[Outcome, Array]:
-        """Outcomes and summed rewards, [row, episode]: a row a member, then the challenger's, the champion's."""
+        """Outcomes and summed rewards, [row, episode]: the members, the challenger, the champion."""
 
         def lineup(member: Array, *rivals: Array) -> Array:
             return jnp.concatenate([member, jnp.repeat(jnp.stack(rivals), _TRIAL_ROWS, 0)])

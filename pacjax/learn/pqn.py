@@ -23,9 +23,9 @@ from pacjax.learn.returns import lambda_returns
 class PQNOptions(QOptions):
     """Options of PQN."""
 
-    rollout_steps: Count = 32
+    rollout_steps: Count = 64
     """Rounds that each game plays in a cycle."""
-    minibatches: Count = 16
+    minibatches: Count = 32
     """Gradient steps in a pass over those rounds."""
     epochs: Count = 1
     """Passes in a cycle."""

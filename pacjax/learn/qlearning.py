@@ -30,9 +30,9 @@ class QOptions(LearnerOptions):
     """Multiplies every reward."""
     epsilon_start: Fraction = 1.0
     """Chance of a random move at the start."""
-    epsilon_end: Fraction = 0.005
+    epsilon_end: Fraction = 0.001
     """What that chance falls to."""
-    epsilon_span: Annotated[float, Range(1e-9, 1)] = 0.2
+    epsilon_span: Annotated[float, Range(1e-9, 1)] = 0.1
     """The share of the run that the fall takes."""
     optimizer: Literal["adam", "rmsprop"] = "adam"
     """rmsprop has PyTorch's settings."""

@@ -9,7 +9,7 @@ _SOURCES_AT_ONCE = 512  # SciPy answers in float64, which for all pairs of a lar
 
 
 def exits(floor: np.ndarray) -> np.ndarray:
-    """uint8 like `floor` (bool[..., rows, columns], with a closed border): the set of moves from each tile."""
+    """The set of moves from each tile of `floor` (bool[..., rows, columns], closed all round), as uint8."""
     moves = np.zeros(floor.shape, np.uint8)
     for way in DIRECTIONS:
         is_open = floor & np.roll(floor, (-ROW_STEP[way], -COLUMN_STEP[way]), (-2, -1))
@@ -18,7 +18,7 @@ def exits(floor: np.ndarray) -> np.ndarray:
 
 
 def distances(floor: np.ndarray, tiles: np.ndarray) -> np.ndarray:
-    """Moves between every two of `tiles` (flat indices), in each maze of `floor` (bool[mazes, rows, columns]).
+    """Moves between every two of `tiles` (flat indices), in each maze of `floor` (bool[maze, row, column]).
 
     The type is uint8 where that is enough, else uint16. Its largest value means that there is no way.
     """

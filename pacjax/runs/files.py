@@ -24,5 +24,5 @@ def write_atomically(path: Path, content: bytes) -> None:
 def require_format(path: Path, header: dict[str, Any]) -> None:
     if header["format"] != FORMAT_VERSION:
         raise ValueError(
-            f"{path} has format {header['format']}, and this pacjax reads format {FORMAT_VERSION}; upgrade pacjax"
+            f"{path} has format {header['format']}, but this pacjax reads {FORMAT_VERSION}; upgrade it"
         )

@@ -1,4 +1,4 @@
-"""Seats players who are given as users give them: a built-in name, a run folder, a policy file or a Player."""
+"""Seats a player who is given as a built-in name, a run folder, a policy file or a Player."""
 
 import json
 import os

@@ -31,7 +31,7 @@ def replay(
     max_frames: int = MAX_FRAMES,
     **options: Any,
 ) -> Outcome:
-    """Draws the first episode that `evaluate` plays with this seed. Returns how it stood in the last frame."""
+    """Draws the first episode that `evaluate` plays with this seed. Returns how it stood at the end."""
     path = Path(out).expanduser()
     if path.suffix.lower() != ".gif":
         raise ValueError(f"a replay is a GIF, so its name must end in .gif, not {path.name!r}")

@@ -37,7 +37,9 @@ def replay(env, actions):
     def play(actions):
         first = rounds.begin(game, dict.fromkeys(game.seats, OBEDIENT), Stream.from_key(KEY))
         states = lax.scan(play_round, first, actions)[1]
-        return jax.tree.map(lambda a, b: jnp.concatenate([a[None], b.reshape(-1, *a.shape)]), first.game, states)
+        return jax.tree.map(
+            lambda a, b: jnp.concatenate([a[None], b.reshape(-1, *a.shape)]), first.game, states
+        )
 
     return jax.jit(play)(actions)
 

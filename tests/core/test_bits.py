@@ -6,7 +6,9 @@ from pacjax.core import moves
 from pacjax.core.bits import BitLayout
 
 
-@pytest.mark.parametrize("layout", [BitLayout.at_least(233, 19), BitLayout.at_least(3000, 1), BitLayout.exactly(899)])
+@pytest.mark.parametrize(
+    "layout", [BitLayout.at_least(233, 19), BitLayout.at_least(3000, 1), BitLayout.exactly(899)]
+)
 def test_a_set_behaves_like_its_flags(layout):
     flags = np.random.default_rng(0).random(layout.capacity) < 0.5
     bits = jnp.asarray(layout.pack(flags))

@@ -26,7 +26,10 @@ class Relay(Toy):
         super().__init__()
         self.turns = turns
         observe = lambda state, agent: jnp.stack(jax.tree.leaves(state))  # noqa: E731
-        self.seats = {"red": toy_seat((0, 2), observe, team=True), "blue": toy_seat((1, 3), observe, team=True)}
+        self.seats = {
+            "red": toy_seat((0, 2), observe, team=True),
+            "blue": toy_seat((1, 3), observe, team=True),
+        }
 
     def start(self, random):
         return Digits(jnp.int32(1), jnp.int32(7))
@@ -96,8 +99,12 @@ def test_each_agent_has_its_own_memory_which_a_new_episode_clears():
 
 
 def test_params_and_rewards_may_differ_by_agent():
-    copy = Player(lambda flip, memory, view, random: (view.state.shown[view.agent] ^ flip[view.agent], memory))
-    outcome = pacjax.rollout(Copycats().env(), copy.replace(params=jnp.array([0, 1, 0])), KEY, num_envs=4, num_steps=5)
+    copy = Player(
+        lambda flip, memory, view, random: (view.state.shown[view.agent] ^ flip[view.agent], memory)
+    )
+    outcome = pacjax.rollout(
+        Copycats().env(), copy.replace(params=jnp.array([0, 1, 0])), KEY, num_envs=4, num_steps=5
+    )
     assert (outcome.reward == np.array([1, 0, 3])).all()
 
 

@@ -11,7 +11,11 @@ from tests.helpers import KEY, assert_same, item, walled, wander
 
 SMALL = {"snake": {"size": 4}, "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")}}
 LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}}
-SEATS = {(name, seat): spec for name, game in GAMES.items() for seat, spec in game(game.options_type()).seats.items()}
+SEATS = {
+    (name, seat): spec
+    for name, game in GAMES.items()
+    for seat, spec in game(game.options_type()).seats.items()
+}
 KINDS = [(*place, kind) for place, spec in SEATS.items() for kind in [*spec.observations, "pixels"]]
 every_seat = pytest.mark.parametrize(("game", "seat"), SEATS)
 
@@ -81,7 +85,11 @@ def test_actions_out_of_range_raise_on_the_host_and_are_illegal_moves_when_trace
 
 @pytest.mark.parametrize(
     ("game", "options"),
-    [("snake", {"reward": "distance"}), ("pacman", {"opponent": "directional"}), ("pacman", {"seat": "ghosts"})],
+    [
+        ("snake", {"reward": "distance"}),
+        ("pacman", {"opponent": "directional"}),
+        ("pacman", {"seat": "ghosts"}),
+    ],
 )
 def test_eager_jit_and_vmap_agree_and_make_no_nan(game, options):
     env = pacjax.make(game, observation="features", **options, **SMALL[game])

@@ -41,8 +41,12 @@ def test_the_last_dot_wins_before_the_ghosts_move():
     assert (timestep.terminated, timestep.won, timestep.score) == (True, True, 509)
 
 
-@pytest.mark.parametrize("rows", [(".       ", "  P     ", "        "), (".  ", "   ", " P ", "   ", "   ", "   ")])
-@pytest.mark.parametrize(("move", "step"), [("up", (-1, 0)), ("down", (1, 0)), ("left", (0, -1)), ("right", (0, 1))])
+@pytest.mark.parametrize(
+    "rows", [(".       ", "  P     ", "        "), (".  ", "   ", " P ", "   ", "   ", "   ")]
+)
+@pytest.mark.parametrize(
+    ("move", "step"), [("up", (-1, 0)), ("down", (1, 0)), ("left", (0, -1)), ("right", (0, 1))]
+)
 def test_actions_move_as_named_on_wide_and_tall_mazes(rows, move, step):
     [start] = pacjax.mazes.parse(walled(*rows)).find("P")
     _, timestep = play(walled(*rows), move)
@@ -110,7 +114,9 @@ def test_a_game_that_pacman_wins_with_his_first_move_counts_for_the_ghosts():
 def test_each_episode_draws_its_maze_from_the_pool():
     pool = [walled("P.. G", "%%%.%"), walled(".o%GG", "P....")]
     for kind in ("vector", "grid"):
-        states, timesteps = wander(pacjax.make_vec("pacman", 64, maze=pool, max_steps=3, observation=kind), 12)
+        states, timesteps = wander(
+            pacjax.make_vec("pacman", 64, maze=pool, max_steps=3, observation=kind), 12
+        )
         fresh = states.steps == 0
         assert 0.4 < states.game.maze[fresh].mean() < 0.6 and len(set(states.game.maze[:, 0])) == 2
     for index, maze in enumerate(pool):
@@ -127,7 +133,14 @@ def test_vector_tells_apart_mazes_that_differ_only_in_a_wall():
 def test_the_grid_shows_the_maze():
     maze = pacjax.mazes.resolve("large")[0]
     grid = pacjax.make("pacman", maze=maze).reset(KEY)[1].observation
-    for plane, marks in [(WALLS, "%"), (DOTS, "."), (CAPSULES, "o"), (PACMAN, "P"), (GHOSTS, "G"), (SCARED_GHOSTS, "")]:
+    for plane, marks in [
+        (WALLS, "%"),
+        (DOTS, "."),
+        (CAPSULES, "o"),
+        (PACMAN, "P"),
+        (GHOSTS, "G"),
+        (SCARED_GHOSTS, ""),
+    ]:
         np.testing.assert_array_equal(grid[..., plane] > 0, maze.where(marks))
 
 
@@ -141,7 +154,9 @@ def test_states_that_differ_look_different(kind):
     envs = pacjax.make_vec("pacman", 256, maze=walled("o.P.o", " % % ", "G   G"), observation=kind)
     states, timesteps = wander(envs, 60)
     game = item(states.game, states.steps >= 0)
-    ghosts = np.stack([np.stack(jax.tree.leaves(ghost), 1) for ghost in game.ghosts], 1).view(np.uint32)[..., 0]
+    ghosts = np.stack([np.stack(jax.tree.leaves(ghost), 1) for ghost in game.ghosts], 1).view(np.uint32)[
+        ..., 0
+    ]
     ghosts = np.sort(ghosts, 1) if kind == "grid" else ghosts  # planes do not say which ghost is which
     known = np.column_stack([*jax.tree.leaves(game.pacman), game.items, ghosts])
     seen = timesteps.observation.reshape(len(known), -1)
@@ -154,8 +169,12 @@ def test_both_layouts_of_the_state_give_the_same_observations(seat):
     def sights(kind):
         envs = pacjax.make_vec("pacman", 8, maze="random:1-3", observation=kind, seat=seat)
         states, game = item(wander(envs, 30)[0].game, -1), envs.env.game
-        observers = [game.observation(seat, each).observe for each in ("grid", "vector", "features", "pixels")]
-        return jax.jit(jax.vmap(lambda state: [observe(state, envs.env.agents[-1]) for observe in observers]))(states)
+        observers = [
+            game.observation(seat, each).observe for each in ("grid", "vector", "features", "pixels")
+        ]
+        return jax.jit(
+            jax.vmap(lambda state: [observe(state, envs.env.agents[-1]) for observe in observers])
+        )(states)
 
     assert_same(sights("grid"), sights("vector"))
 
@@ -178,5 +197,7 @@ def test_greedy_clears_every_bundled_maze_without_ghosts(maze):
 
 
 def test_better_players_do_better():
-    greedy, hunted = (pacjax.evaluate("pacman", "greedy", 500, opponent=who) for who in ("random", "directional"))
+    greedy, hunted = (
+        pacjax.evaluate("pacman", "greedy", 500, opponent=who) for who in ("random", "directional")
+    )
     assert greedy.win_rate > hunted.win_rate > pacjax.evaluate("pacman", "random", 500).win_rate

@@ -121,5 +121,7 @@ def test_features_do_not_change_when_the_board_is_turned():
 
     rows = env.observe(situation(env, HOOK, (4, 3)))[0].reshape(4, -1)
     turned_rows = env.observe(situation(env, [*map(turned, HOOK)], turned((4, 3))))[0].reshape(4, -1)
-    np.testing.assert_array_equal(rows, turned_rows[np.array([ACTIONS[a] for a in ("right", "left", "up", "down")])])
+    np.testing.assert_array_equal(
+        rows, turned_rows[np.array([ACTIONS[a] for a in ("right", "left", "up", "down")])]
+    )
     assert len(np.unique(rows, axis=0)) == 3  # turning back is going on

@@ -70,7 +70,11 @@ def test_the_bundled_mazes_run_from_tiny_to_28_by_31():
 def test_pools():
     assert mazes.resolve(["random:7", "random:1-2"]) == tuple(map(mazes.generate, (7, 1, 2)))
     assert len(set(mazes.resolve("random")) - set(mazes.resolve("random:0-99"))) == 256
-    for source, message in [(["tiny", "small"], "one size"), ([], "not 0"), ("random:0-999999999", "to 4096")]:
+    for source, message in [
+        (["tiny", "small"], "one size"),
+        ([], "not 0"),
+        ("random:0-999999999", "to 4096"),
+    ]:
         with pytest.raises(ValueError, match=message):
             mazes.resolve(source)
 
