@@ -7,12 +7,7 @@ python benchmarks/speed.py --maze originalClassic.lay
 import argparse
 import os
 
-os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # before JAX counts the cores
-os.environ["JAX_PLATFORMS"] = "cpu"
-
 import jax
-from jumanji.environments import PacMan, Snake
-from jumanji.wrappers import AutoResetWrapper
 
 import pacjax
 from pacjax.runs.timing import time_scan, time_steps
@@ -21,8 +16,11 @@ PEER_BATCHES, OUR_BATCHES = (16, 64, 256, 1024), (256, 1024, 4096)
 SECONDS = 0.7
 
 
-def time_jumanji(game, batch):
-    env = AutoResetWrapper(game)
+def time_jumanji(name, batch):
+    import jumanji.wrappers  # which starts JAX's backend, so not before this process is pinned
+
+    game = jumanji.make(name)
+    env = jumanji.wrappers.AutoResetWrapper(game)
     start = jax.jit(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(0), batch))
     return time_scan(jax.vmap(env.step), start, (batch,), int(game.action_spec.num_values), SECONDS)
 
@@ -41,12 +39,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--maze", default="large", help="Pacman's maze")
     maze = parser.parse_args().maze
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # before JAX starts its threads
+    jax.config.update("jax_platforms", "cpu")
     print(f"JAX {jax.__version__}, Pacman on {maze}\n")
     print("| game | observation bytes | state bytes | best batch | steps/s | against Jumanji | compile |")
     print("|---|--:|--:|--:|--:|--:|--:|")
 
     peers = {}
-    for game, name, peer in [("snake", "Snake 12 x 12", Snake()), ("pacman", "PacMan (1 Y)", PacMan())]:
+    for game, name, peer in [("snake", "Snake 12 x 12", "Snake-v1"), ("pacman", "PacMan (1 Y)", "PacMan-v1")]:
         peers[game] = fastest(time_jumanji(peer, batch) for batch in PEER_BATCHES)
         print_row(f"Jumanji {name}", peers[game], "1")
 

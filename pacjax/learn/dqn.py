@@ -77,7 +77,7 @@ class DQN(QLearner[DQNState]):
         chosen = jax.random.randint(sample_key, (self.options.batch_size,), 0, filled)
         batch = jax.tree.map(lambda ring: jnp.take(ring, chosen, 0, mode="clip"), buffer)
         focused = self.network.focus(self.observe(batch.before)[0], batch.action)
-        fit, loss = self.learn(state.fit, focused, batch.action, self._targets(state, batch), progress)
+        fit, loss = self.learn(progress, state.fit, (focused, batch.action, self._targets(state, batch)))
         target = select(cycles % self.options.target_period == 0, fit.params, state.target)
         return DQNState(fit, games, target, buffer, cycles), outcome, loss
 

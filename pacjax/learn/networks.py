@@ -66,7 +66,7 @@ def _dense(x: Array, width: int) -> Array:
     def init(key: Array, shape: Any, dtype: Any = jnp.float32) -> Array:
         return jax.random.uniform(key, shape, dtype, -bound, bound)
 
-    return nn.Dense(width, kernel_init=init, bias_init=init)(x)  # type: ignore[arg-type]
+    return nn.Dense(width, kernel_init=init, bias_init=init)(x)
 
 
 class Network:

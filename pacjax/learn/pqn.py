@@ -4,6 +4,7 @@ Q-learning from many games at once, on lambda returns, with no replay buffer and
 """
 
 import dataclasses
+import functools
 from typing import Any
 
 import jax
@@ -64,7 +65,7 @@ class PQN(QLearner[QState]):
 
         def epoch(fit: Fit, key: Array) -> tuple[Fit, Array]:
             batches = deal(samples, key, self.options.minibatches)
-            return lax.scan(lambda fit, batch: self.learn(fit, *batch, progress=progress), fit, batches)
+            return lax.scan(functools.partial(self.learn, progress), fit, batches)
 
         fit, losses = lax.scan(epoch, state.fit, jax.random.split(shuffle_key, self.options.epochs))
         return QState(fit, games), rollout.outcome, losses.mean()

@@ -2,7 +2,7 @@
 
 import abc
 import dataclasses
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -83,11 +83,12 @@ class QLearner(Learner[State]):
         return QState(Fit(params, self.optimizer.init(params)), self.envs.reset(games_key)[0])
 
     def update(self, state: State, key: Array, progress: Array) -> tuple[State, Tally, dict[str, Array]]:
-        def cycle(state: State, key: Array) -> tuple[State, tuple[Tally, Array]]:
+        def cycle(state: State, key: Array) -> tuple[State, Any]:
             state, outcome, loss = self.cycle(state, key, progress)
             return state, (Tally.of(outcome, outcome.done, outcome.done.size), loss)
 
-        state, (tallies, losses) = lax.scan(cycle, state, jax.random.split(key, self.options.cycles))
+        state, logs = lax.scan(cycle, state, jax.random.split(key, self.options.cycles))
+        tallies, losses = logs
         return (
             state,
             jax.tree.map(jnp.sum, tallies),
@@ -108,10 +109,9 @@ class QLearner(Learner[State]):
         stray = best_action(jnp.cumsum(mask, -1) > rank[..., None], mask)
         return jnp.where(draws[..., 1] < self.epsilon(progress), stray, best_action(values, mask))
 
-    def learn(
-        self, fit: Fit, focused: Array, actions: Array, targets: Array, progress: Array
-    ) -> tuple[Fit, Array]:
+    def learn(self, progress: Array, fit: Fit, samples: tuple[Array, Array, Array]) -> tuple[Fit, Array]:
         """One gradient step towards targets that stay fixed."""
+        focused, actions, targets = samples
         penalty = optax.squared_error if self.options.loss == "mse" else optax.huber_loss
 
         def loss_of(params: Params) -> Array:

@@ -82,7 +82,7 @@ def parse(text: str, source: str = "maze") -> Maze:
     gaps = ~maze.where(WALL)
     gaps[1:-1, 1:-1] = False
     if gaps.any():
-        raise maze.error(f"the border is open; it must be wall ({WALL})", tuple(np.argwhere(gaps)[0]))
+        raise maze.error(f"the border is open; it must be wall ({WALL})", np.argwhere(gaps)[0].tolist())
     return maze
 
 

@@ -41,7 +41,9 @@ class Board:
         self.kind = np.stack(kinds).reshape(len(mazes), -1).astype(np.uint8)
         self.num_dots = (self.kind == DOT).sum(1, dtype=np.int32)
         if not self.num_dots.all():
-            raise mazes[self.num_dots.argmin()].error(f"no dots ({layout.DOT}), so Pacman could never win")
+            raise mazes[int(self.num_dots.argmin())].error(
+                f"no dots ({layout.DOT}), so Pacman could never win"
+            )
 
         tiles = np.arange(self.height * self.width)
         self.item_tiles = np.flatnonzero(self.kind.any(0))

@@ -12,7 +12,7 @@ from pacjax.core.bits import BitLayout
 from pacjax.core.game import Observation
 from pacjax.games.pacman import features, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
-from pacjax.games.pacman.rules import SCARED_MOVES, Ghost, State
+from pacjax.games.pacman.rules import SCARED_MOVES, Actor, Ghost, State
 
 WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, OWN = range(7)  # planes; only a ghost gets the last
 _HEADINGS = 5
@@ -39,14 +39,19 @@ def observations(board: Board, *, for_ghosts: bool) -> dict[str, Observation]:
 def grid(board: Board, state: State, agent: int) -> Array:
     """uint8[height, width, planes]"""
     planes = OWN + (agent > 0)
-    marks = [(state.pacman, PACMAN, 1 + state.pacman.heading + _HEADINGS * rules.power(state))]
+    marks: list[tuple[Actor, Array | int, Array]] = [
+        (state.pacman, PACMAN, 1 + state.pacman.heading + _HEADINGS * rules.power(state))
+    ]
     marks += [(ghost, GHOSTS + (ghost.scared > 0), _code(ghost)) for ghost in state.ghosts]
     if agent > 0:
         marks.append((state.ghosts[agent - 1], OWN, _code(state.ghosts[agent - 1])))
     places = once(jnp.stack([rules.tile_of(board, actor) * planes + plane for actor, plane, _ in marks]))
     values = once(jnp.stack([value for _, _, value in marks]))
-    image = _scenery(board, state, planes).at[places]
-    image = image.add(values, mode="promise_in_bounds", wrap_negative_indices=False)
+    image = (
+        _scenery(board, state, planes)
+        .at[places]
+        .add(values, mode="promise_in_bounds", wrap_negative_indices=False)
+    )
     return once(image).reshape(board.height, board.width, planes)
 
 

@@ -1,0 +1,167 @@
+import dataclasses
+import functools
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+import pacjax
+from pacjax import Player
+from pacjax.core.rollout import play_episodes
+from pacjax.learn import LEARNERS
+from pacjax.learn.networks import Network, NetworkOptions
+from pacjax.learn.pqn import deal
+from tests.games.test_contract import KINDS, SMALL
+from tests.helpers import KEY, Copycats, Salary
+
+TINY = {
+    "pqn": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
+    "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
+    "es": {"population": 16, "episodes": 2, "horizon": 20},
+}
+
+
+def learner_for(algo, env, **options):
+    kind = LEARNERS[algo]
+    return kind(env, kind.options_type(**{"hidden": (16,), "channels": (2,)} | TINY[algo] | options))
+
+
+def run(learner, updates):
+    """The weights before and after, and the last update's tally and figures."""
+
+    def update(state, number):
+        state, *log = learner.update(state, jax.random.fold_in(KEY, number), number / updates)
+        return state, log
+
+    def train(key):
+        first = learner.init(key)
+        last, logs = jax.lax.scan(update, first, jnp.arange(updates))
+        return learner.weights(first), learner.weights(last), *jax.tree.map(lambda x: x[-1], logs)
+
+    return jax.jit(train)(KEY)
+
+
+def flat(weights):
+    return np.concatenate([leaf.ravel() for leaf in jax.tree.leaves(weights)])
+
+
+@pytest.mark.parametrize("algo", LEARNERS)
+@pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
+def test_every_learner_takes_a_step_on_every_game_and_observation(algo, game, seat, kind):
+    env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
+    few = {"population": 4, "episodes": 1, "horizon": 4} if algo == "es" else {"num_envs": 2}
+    before, after, tally, figures = run(learner_for(algo, env, **few), 2)
+    assert tally.steps > 0 and np.isfinite(flat((after, figures))).all()
+    assert algo == "es" or (flat(before) != flat(after)).any()  # a champion may keep its place
+
+
+@pytest.mark.parametrize("algo", ["pqn", "dqn"])
+@pytest.mark.parametrize("max_steps", [1, 3])
+def test_values_look_past_a_time_limit(algo, max_steps):
+    learner = learner_for(
+        algo, Salary().env(max_steps=max_steps), gamma=0.8, learning_rate=0.03, epsilon_end=0.5
+    )
+    values = learner.network.values(run(learner, 300)[1], jnp.ones(1))
+    np.testing.assert_allclose(values, 1 / (1 - 0.8), rtol=0.02)
+
+
+@pytest.mark.parametrize("algo", ["pqn", "dqn"])
+def test_each_agents_values_are_learned_from_its_own_rewards(algo):
+    env = Copycats().env(max_steps=5)
+    learner = learner_for(algo, env, gamma=0, learning_rate=0.02, epsilon_end=1)
+    _, timestep = env.reset(KEY)
+    values = learner.network.values(run(learner, 300)[1], timestep.observation)
+    expected = (np.arange(2) == timestep.observation[:, -1:]) * np.arange(1, 4)[:, None]
+    np.testing.assert_allclose(values, expected, atol=0.05)
+
+
+def test_samples_stay_whole_when_they_are_dealt():
+    tags = jnp.arange(6 * 4 * 3).reshape(6, 4, 3)  # time, game, agent
+    dealt, observations = deal((tags, tags[..., None] + jnp.zeros(5, int)), KEY, 8)
+    assert dealt.shape == (8, 3, 3) and (observations == dealt[..., None]).all()
+    assert sorted(dealt.ravel().tolist()) == tags.ravel().tolist() != dealt.ravel().tolist()
+
+
+@pytest.mark.parametrize("kind", ["per_action", "mlp"])
+def test_the_value_of_one_action_is_that_among_all(kind):
+    envs = pacjax.make_vec("pacman", 5, observation="features", maze="tiny")
+    network = Network(NetworkOptions(network=kind), envs.env.game, "pacman", "features")
+    params, observation, action = network.init(KEY), envs.reset(KEY)[1].observation, jnp.arange(5)
+    value = network.value(params, network.focus(observation, action), action)
+    np.testing.assert_allclose(value, network.values(params, observation).diagonal(), atol=1e-6)
+
+
+@pytest.mark.parametrize("strategy", ["openes", "pgpe", "snes"])
+def test_evolution_improves_and_its_champion_scores_what_was_logged(strategy):
+    env = pacjax.make("snake", observation="features", max_steps=40)
+    learner = learner_for("es", env, strategy=strategy, population=32, episodes=8, horizon=40, hidden=())
+    first, champion, _, figures = run(learner, 40)
+    before, after = (
+        play_episodes(env, Player(learner.blueprint, w), KEY, 500).score for w in (first, champion)
+    )
+    assert after.mean() > before.mean() + 3
+    assert abs(after.mean() - figures["champion_score"]) < 4 * after.std() / np.sqrt(64)
+
+
+def test_a_worse_challenger_does_not_replace_the_champion():
+    learner = learner_for("es", pacjax.make("snake", observation="features"), population=32, hidden=())
+    champion = run(learner, 40)[1]
+    state, _, _ = jax.jit(learner.update)(learner.init(KEY).replace(champion=champion), KEY, 0.0)
+    np.testing.assert_array_equal(flat(state.champion), flat(champion))
+
+
+OTHER_VALUES = {
+    "network": "mlp",
+    "hidden": (8,),
+    "channels": (3,),
+    "activation": "tanh",
+    "learning_rate": 0.1,
+    "learning_rate_decay": 0.0,
+    "num_envs": 8,
+    "cycles": 2,
+    "gamma": 0.5,
+    "reward_scale": 2.0,
+    "epsilon_start": 0.2,
+    "epsilon_end": 0.9,
+    "epsilon_span": 1.0,
+    "optimizer": "rmsprop",
+    "loss": "huber",
+    "max_grad_norm": 0.01,
+    "rollout_steps": 4,
+    "minibatches": 4,
+    "epochs": 2,
+    "trace": 0.1,
+    "buffer_size": 32,
+    "batch_size": 8,
+    "target_period": 1,
+    "strategy": "snes",
+    "population": 8,
+    "episodes": 3,
+    "sigma": 0.5,
+    "horizon": 3,
+}
+# A field is tried on the first learner that has it; the step size on each kind that applies it.
+FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
+TRIED = [
+    *((algo, name) for name, algo in FIELDS.items()),
+    ("es", "learning_rate"),
+    ("es", "learning_rate_decay"),
+]
+
+
+@functools.cache
+def result(algo, on_grid, **options):
+    env = pacjax.make("snake", size=4) if on_grid else Copycats().env(max_steps=30)
+    _, weights, _, figures = run(learner_for(algo, env, **options), 4)
+    return flat((weights, figures.get("loss"), figures.get("fitness"))).tolist()
+
+
+@pytest.mark.parametrize(("algo", "name"), TRIED)
+def test_every_option_changes_the_result(algo, name):
+    [default] = [
+        field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
+    ]
+    other = not default if isinstance(default, bool) else OTHER_VALUES[name]
+    on_grid = name in ("network", "channels", "scale_inputs")
+    assert result(algo, on_grid, **{name: other}) != result(algo, on_grid)

@@ -1,0 +1,173 @@
+import json
+import shutil
+import signal
+
+import jax
+import numpy as np
+import pytest
+from PIL import Image
+
+import pacjax
+from pacjax.runs import loop
+from pacjax.runs.config import Config, read_recipe
+from pacjax.runs.folder import Run
+from pacjax.runs.lineup import make_with_opponent
+from tests.helpers import KEY, ROOT, assert_same, pacjax_process, walled
+from tests.learn.test_learners import TINY
+
+QUICK = {"steps": 500, "hidden": (8,), "quiet": True, **TINY["pqn"]}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    (folder / "mine.lay").write_text(walled("P...G", ".%%%."))
+    run = pacjax.train("pacman", out=folder / "run", maze=folder / "mine.lay", max_steps=30, **QUICK)
+    (folder / "mine.lay").unlink()
+    return run
+
+
+@pytest.fixture
+def copied(trained, tmp_path):
+    return Run(shutil.copytree(trained, tmp_path / "copy"))
+
+
+def untimed(run):
+    return [[value for name, value in row.items() if "second" not in name] for row in run.metrics]
+
+
+def test_a_run_fills_its_folder(trained):
+    names = {"config.json", "metrics.csv", "checkpoints", "policy.safetensors", "curve.png", "replay.gif"}
+    assert {path.name for path in trained.path.iterdir()} == names
+    assert [row["steps"] for row in trained.metrics] == [128, 256, 384, 512]
+    assert Image.open(trained.path / "replay.gif").n_frames > 1
+    assert json.loads((trained.path / "config.json").read_text())["game_version"] == 1
+
+
+def test_a_policy_brings_its_maze_and_carries_over_to_others(trained):
+    policy = pacjax.load(trained.path / "policy.safetensors")
+    assert isinstance(policy, pacjax.Player)
+    assert pacjax.evaluate("pacman", policy, 20) == pacjax.evaluate(
+        "pacman", trained, 20, maze=walled("P...G", ".%%%."), max_steps=30
+    )
+    assert pacjax.evaluate("pacman", policy, 20, maze="large").mean_length > 10
+
+
+def test_a_policy_is_refused_where_it_does_not_fit(trained, tmp_path):
+    with pytest.raises(ValueError, match="pacman seat of pacman, not the snake seat of snake"):
+        pacjax.evaluate("snake", trained)
+    with pytest.raises(ValueError, match="not the ghosts seat"):
+        pacjax.evaluate("pacman", trained, seat="ghosts")
+    on_grid = pacjax.train("snake", out=tmp_path, observation="grid", network="mlp", **QUICK)
+    with pytest.raises(ValueError, match=r"\(5, 5, 3\).*\(6, 6, 3\)"):
+        pacjax.evaluate("snake", on_grid, size=6)
+
+
+def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
+    run = pacjax.train(
+        "pacman", out=tmp_path / "ghosts", seat="ghosts", opponent=copied, maze="tiny", **QUICK
+    )
+    weights = copied.policy.params
+    shutil.rmtree(copied)
+    options = loop.env_options(run, run.config)
+    assert_same(make_with_opponent("pacman", options).opponents["pacman"].params, weights)
+    assert pacjax.evaluate("pacman", run, 4) == pacjax.evaluate("pacman", run, 4, opponent="greedy")
+
+
+@pytest.mark.parametrize("algo", TINY)
+def test_stopping_and_resuming_in_a_new_process_changes_nothing(algo, tmp_path):
+    config = Config.of("snake", algo, steps=3000, hidden=(8,), max_steps=30, **TINY[algo])
+    whole, broken = (loop.start(config, tmp_path / name) for name in ("whole", "broken"))
+    loop.train(whole, config, lambda *_: None)
+
+    def interrupt_midway(progress, rows):
+        if progress > 0.4:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt, match="--resume"):
+        loop.train(broken, config, interrupt_midway)
+    assert 0 < len(broken.metrics) < len(whole.metrics)
+    broken.save_metrics(broken.metrics * 2)  # rows that no checkpoint covers, as after a kill
+    process = pacjax_process("train", "--resume", broken.path)
+    assert process.wait() == 0, process.stderr.read()
+    assert_same(broken.policy.params, whole.policy.params)
+    np.testing.assert_array_equal(untimed(broken), untimed(whole))
+
+
+def test_a_new_budget_extends_a_finished_run(copied):
+    before = untimed(copied)
+    np.testing.assert_array_equal(untimed(pacjax.resume(copied, steps=1024, quiet=True))[:4], before)
+    assert [row["update"] for row in copied.metrics] == [*range(1, 9)] and copied.config.run.steps == 1024
+
+
+def test_a_budget_in_minutes_ends_by_the_clock(tmp_path, monkeypatch):
+    ticks = iter(range(10**6))
+    monkeypatch.setattr(loop, "time", type("Clock", (), {"perf_counter": staticmethod(lambda: next(ticks))}))
+    config = Config.of("snake", minutes=0.5, hidden=(8,), **TINY["pqn"])
+    run = loop.start(config, tmp_path)
+    loop.train(run, config, lambda *_: None)
+    assert run.metrics[-2]["seconds"] < 30 <= run.metrics[-1]["seconds"]
+
+
+def test_a_nan_stops_the_run_and_the_last_good_checkpoint_stays(copied):
+    weights = copied.policy.params
+    config = Config.of(
+        **copied.config.flat() | {"steps": 5000, "reward_scale": 1e38, "checkpoint_seconds": 0}
+    )
+    with pytest.raises(FloatingPointError, match=r"NaN.*checkpoint of update 4"):
+        loop.train(copied, config, lambda *_: None)
+    assert_same(copied.policy.params, weights)
+    assert len(copied.metrics) == 4 and (copied.path / "checkpoints" / "4").is_dir()
+
+
+def test_a_run_is_never_overwritten(trained, tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match="not empty"):
+        pacjax.train("snake", out=trained)
+    monkeypatch.chdir(tmp_path)
+    assert len({loop.start(Config.of("snake"), None).path for _ in range(2)}) == 2
+
+
+@pytest.mark.parametrize(
+    "options", [{"minibatches": 7}, {"network": "conv"}, {"observation": "x"}, {"steps": 1, "minutes": 1}]
+)
+def test_a_mistake_leaves_no_folder(options, tmp_path):
+    with pytest.raises(ValueError):
+        pacjax.train("snake", out=tmp_path / "run", **options)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["config.json", "metrics.csv", "policy.safetensors", "checkpoints/4/default"]
+)
+def test_a_damaged_file_is_named(copied, name):
+    damaged = copied.path / name
+    for file in [path for path in damaged.rglob("*") if path.is_file()] or [damaged]:
+        file.write_bytes(file.read_bytes()[:150])
+    with pytest.raises(ValueError, match=name.removesuffix("/default")):
+        pacjax.load(copied) if "policy" in name else pacjax.resume(copied, quiet=True)
+
+
+def test_a_later_format_is_refused(copied):
+    file = copied.path / "config.json"
+    file.write_text(file.read_text().replace('"format": 1', '"format": 2'))
+    with pytest.raises(ValueError, match=r"format 2.*upgrade"):
+        pacjax.resume(copied)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "train").glob("*.toml")), ids=lambda path: path.name)
+def test_every_recipe_is_valid(path, tmp_path):
+    config = Config.of(**read_recipe(path))
+    assert loop.start(config, tmp_path).config == config
+
+
+def test_the_online_recipe_has_the_originals_network():
+    config = Config.of(**read_recipe(ROOT / "train" / "snake-online.toml"))
+    network = config.make_learner(pacjax.make("snake", **config.env)).network
+    assert sum(leaf.size for leaf in jax.tree.leaves(network.init(KEY))) == 30_724
+
+
+def test_a_recipe_finds_the_maze_beside_it(tmp_path):
+    (tmp_path / "mine.lay").write_text(walled("P."))
+    (tmp_path / "mine.toml").write_bytes(b'\xef\xbb\xbfgame = "pacman"\r\nmaze = "mine.lay"\r\nnum-envs = 32')
+    config = Config.of(**read_recipe(tmp_path / "mine.toml"))
+    assert (config.env["maze"], config.learner.num_envs) == (walled("P."), 32)
