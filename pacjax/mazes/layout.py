@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ class Maze:
 
         return sorted(self.find(GHOST + NUMBERED_STARTS), key=order)
 
-    def error(self, problem: str, tile: tuple[int, int] | None = None) -> ValueError:
+    def error(self, problem: str, tile: Sequence[int] | None = None) -> ValueError:
         """An error that points at the tile's place in the source."""
         if tile is None:
             return ValueError(f"{self.source}: {problem}")
