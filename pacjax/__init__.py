@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pacjax.games import make, make_vec
     from pacjax.runs.evaluate import evaluate
     from pacjax.runs.policy import load
+    from pacjax.runs.tune import tune
     from pacjax.training import resume, train
 
 __version__ = "0.1.0"
@@ -34,6 +35,7 @@ __all__ = [
     "resume",
     "rollout",
     "train",
+    "tune",
 ]
 
 _HOMES = {
@@ -45,6 +47,7 @@ _HOMES = {
     "games": ("make", "make_vec"),
     "runs.evaluate": ("evaluate",),
     "runs.policy": ("load",),
+    "runs.tune": ("tune",),
     "training": ("resume", "train"),
 }
 

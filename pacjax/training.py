@@ -4,16 +4,18 @@ import os
 from typing import Any
 
 from pacjax.runs import loop
-from pacjax.runs.config import DEFAULT_ALGO, Config, overlaid
+from pacjax.runs.config import Config, overlaid
 from pacjax.runs.folder import Run
+from pacjax.runs.lineup import make_with_opponent
 from pacjax.view.curves import plot
+from pacjax.view.evolution import plot_evolution
 from pacjax.view.gif import replay
 from pacjax.view.progress import progress_bar
 
 
 def train(
     game: str,
-    algo: str = DEFAULT_ALGO,
+    algo: str | None = None,
     *,
     out: str | os.PathLike[str] | None = None,
     quiet: bool = False,
@@ -28,13 +30,18 @@ def resume(
     *,
     steps: int | None = None,
     minutes: float | None = None,
+    generations: int | None = None,
     quiet: bool = False,
 ) -> Run:
     """Goes on from a run's last checkpoint. A new budget counts from the start of the run."""
     run = Run.open(path)
-    config = Config.of(**overlaid(run.config.flat(), {"steps": steps, "minutes": minutes}))
+    config = Config.of(
+        **overlaid(run.config.flat(), {"steps": steps, "minutes": minutes, "generations": generations})
+    )
+    options = loop.env_options(run, config)
     with progress_bar(quiet=quiet) as report:
         loop.train(run, config, report)
     plot([run], run.path / "curve.png")
-    replay(config.game, run, run.path / "replay.gif", seed=config.run.seed, **loop.env_options(run, config))
+    plot_evolution(run, make_with_opponent(config.game, options))
+    replay(config.game, run, run.path / "replay.gif", seed=config.run.seed, **options)
     return run

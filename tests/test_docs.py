@@ -9,7 +9,9 @@ from pacjax.cli import main
 from pacjax.runs import config
 from tests.helpers import ROOT
 
-PAGES = [page for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))] if "```" in page.read_text()]
+PAGES = [
+    page for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))] if "```" in page.read_text()
+]
 SHORT = {"steps": 1000, "minutes": None}
 
 

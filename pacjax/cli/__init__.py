@@ -1,7 +1,9 @@
 """The `pacjax` command. Each subcommand is a module with a `main(args)`, imported only when it is run."""
 
 import importlib
+import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 import pacjax
@@ -11,10 +13,12 @@ COMMANDS = {
     "train": "learn a policy, into a run folder",
     "eval": "score a player over whole episodes",
     "replay": "draw an episode as a GIF",
+    "tune": "search for a learner's best settings",
     "plot": "draw the learning curves of runs",
     "bench": "steps per second on this machine",
 }
 _FAILED, _MISTAKE, _INTERRUPTED = 1, 2, 130
+_MAX_CPU_DEVICES = 8  # each holds a copy of what they share
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,9 +32,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     if command not in COMMANDS:
         return _stop(f"unknown command {command!r}; choose from: {', '.join(COMMANDS)}", _MISTAKE)
+    if argv is None and command != "bench":
+        # XLA runs a small step on one thread, so it takes a device for each core to use them all.
+        os.environ.setdefault("JAX_NUM_CPU_DEVICES", str(min(_cores(), _MAX_CPU_DEVICES)))
     try:
-        importlib.import_module(f"pacjax.cli.{command}").main(args)
-    except ValueError as error:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _say(str(message))
+            importlib.import_module(f"pacjax.cli.{command}").main(args)
+    except (ValueError, ModuleNotFoundError) as error:
         return _stop(str(error), _MISTAKE)
     except OSError as error:
         return _stop(f"{error.filename}: {error.strerror}" if error.filename else str(error), _MISTAKE)
@@ -41,6 +50,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _stop(message: str, status: int) -> int:
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _say(message: str) -> None:
     print("pacjax:", *message.split(), file=sys.stderr)
+
+
+def _stop(message: str, status: int) -> int:
+    _say(message)
     return status

@@ -76,6 +76,15 @@ def interleave(rows: Sequence[Array], count: int) -> Array:
     return once(woven)
 
 
+def side_by_side(scalars: Sequence[Array]) -> Array:
+    return once(jnp.stack(once(list(scalars))))
+
+
+def least(values: Array) -> Array:
+    """The minimum along the last axis."""
+    return once(values.min(-1))
+
+
 def pick(index: Array, values: tuple[int, ...]) -> Array:
     """`values[index]` by comparisons, which beat a look-up for a handful of values. 0 outside the range.
 

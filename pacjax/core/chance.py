@@ -4,6 +4,7 @@ Each round hashes the seed and the round's number with pcg4d (Jarzynski and Olan
 Rendering", 2020). Further words follow from that one as in SplitMix, with MurmurHash3's 32-bit finaliser.
 """
 
+import math
 from typing import Self
 
 import jax
@@ -50,14 +51,30 @@ def below(random: Array, count: ArrayLike) -> Array:
     return (((random >> 16) * count + (((random & 0xFFFF) * count) >> 16)) >> 16).astype(jnp.int32)
 
 
-def below_few(random: Array, count: Array) -> Array:
+def below_few(random: Array, count: ArrayLike) -> Array:
     """`below` with one multiplication, for counts up to 32."""
-    return (((random >> 5) * count.astype(jnp.uint32)) >> 27).astype(jnp.int32)
+    return (((random >> 5) * jnp.asarray(count, jnp.uint32)) >> 27).astype(jnp.int32)
 
 
 def uniform(random: Array) -> Array:
     """A float32 in [0, 1)."""
     return (random >> 8).astype(jnp.int32).astype(jnp.float32) * 2.0**-24
+
+
+def normal(random: Array) -> Array:
+    """A float32 from the standard normal distribution."""
+    return np.float32(np.sqrt(2)) * jax.lax.erf_inv(2 * uniform(random) - np.float32(1 - 2.0**-24))
+
+
+def words(random: Array, shape: tuple[int, ...]) -> Array:
+    """An array of further words."""
+    return derive(derive(random, 0), jnp.arange(math.prod(shape), dtype=jnp.uint32).reshape(shape))
+
+
+def weighted(random: Array, weights: Array) -> Array:
+    """An index, drawn in proportion to whole-number `weights`; 0 if all are zero."""
+    running = jnp.cumsum(weights, dtype=jnp.int32)
+    return jnp.argmax(running > jnp.minimum(uniform(random) * running[-1], running[-1] - 1)).astype(jnp.int32)
 
 
 def _pcg4d(*words: Array) -> Array:

@@ -10,6 +10,7 @@ from pacjax.core.arrays import pick
 from pacjax.core.chance import below_few
 
 UP, DOWN, LEFT, RIGHT, STOP = range(5)
+NAMES = ("up", "down", "left", "right", "stop")
 DIRECTIONS = (UP, DOWN, LEFT, RIGHT)
 ROW_STEP = (-1, 1, 0, 0, 0)
 COLUMN_STEP = (0, 0, -1, 1, 0)

@@ -1,7 +1,9 @@
 """Settings as frozen dataclasses that check themselves, whether they come from code, flags or a file."""
 
+import copy
 import dataclasses
 import difflib
+import functools
 import math
 import numbers
 import os
@@ -25,6 +27,7 @@ Count = Annotated[int, Range(1, 2**31 - 1)]
 Seed = Annotated[int, Range(0, 2**32 - 1)]
 Fraction = Annotated[float, Range(0, 1)]
 Size = Annotated[float, Range(0)]
+DIAL = "dial"  # in `Annotated`, marks a whole number that shapes no array
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,8 +35,13 @@ class Options:
     """Base of all settings. Each field is held to its annotation."""
 
     def __post_init__(self) -> None:
-        for name, hint in get_type_hints(type(self), include_extras=True).items():
+        for name, hint in self.hints().items():
             object.__setattr__(self, name, checked(name, getattr(self, name), hint))
+
+    @classmethod
+    @functools.cache
+    def hints(cls) -> dict[str, Any]:
+        return get_type_hints(cls, include_extras=True)
 
     @classmethod
     def names(cls) -> list[str]:
@@ -43,6 +51,21 @@ class Options:
     def among(cls, values: Mapping[str, Any]) -> Self:
         """Built from those of `values` that are its fields."""
         return cls(**{name: values[name] for name in cls.names() if name in values})
+
+    def dials(self) -> dict[str, float]:
+        """The numbers that a compiled program can take as arguments: the floats, and those marked DIAL."""
+        hints = self.hints()
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if type(value) is float or DIAL in get_args(hints[name])
+        }
+
+    def with_dials(self, dials: Mapping[str, Any]) -> Self:
+        """A copy with these values, which are not checked and so may be traced."""
+        changed = copy.copy(self)
+        vars(changed).update(dials)
+        return changed
 
 
 def require_known(what: str, name: Any, valid: Collection[str]) -> None:

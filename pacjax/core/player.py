@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import jax.numpy as jnp
 from flax import struct
@@ -11,7 +11,7 @@ from jax import Array
 from pacjax.core import moves
 from pacjax.core.chance import derive, uniform
 from pacjax.core.game import Game
-from pacjax.core.options import Fraction, checked, require_known
+from pacjax.core.options import require_known
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,8 +52,9 @@ class Player(struct.PyTreeNode):
     params: Any = None
     memory: Any = None
 
-    def check_fits(self, game: Game, seat: str) -> None:
-        """Raises a ValueError if this player cannot take the seat."""
+    def fitted_to(self, game: Game, seat: str) -> Self:
+        """This player, ready for the seat. Raises a ValueError if it cannot take it."""
+        return self
 
 
 def _act_randomly(params: None, memory: None, view: View, random: Array) -> tuple[Array, None]:
@@ -66,16 +67,13 @@ RANDOM = Player(_act_randomly)
 def seated(game: Game, seat: str, player: str | Player) -> Player:
     """The built-in player of that name, or `player` itself once it is known to fit."""
     if isinstance(player, Player):
-        player.check_fits(game, seat)
-        return player
+        return player.fitted_to(game, seat)
     require_known(f"player for the {seat} seat", player, game.seats[seat].players)
     return game.seats[seat].players[player]
 
 
 def with_epsilon(player: Player, epsilon: float) -> Player:
     """`player`, but with probability `epsilon` it makes a random legal move."""
-    if checked("epsilon", epsilon, Fraction) == 0:
-        return player
 
     def act(params: Any, memory: Any, view: View, random: Array) -> tuple[Array, Any]:
         action, memory = player.act(params, memory, view, random)

@@ -1,19 +1,25 @@
 """Players and games in one compiled loop. A player is asked at each of its agents' turns."""
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
+from jax.typing import ArrayLike
 
+from pacjax.core import devices
 from pacjax.core.arrays import select
 from pacjax.core.chance import Stream
 from pacjax.core.env import Env, Outcome
 from pacjax.core.player import Player
 from pacjax.core.rounds import Episode
 
-# Few enough games at a time on a CPU that little is spent waiting for the longest.
-_CPU_LANES, _ACCELERATOR_LANES = 256, 65_536
+_MAX_BATCH = 65_536  # episodes whose states are held at once
+_CPU_LANES = (64, 512)  # bounds on the games that a CPU steps together
+_MIN_SHIFTS = 4  # within them, it takes this share of all games at most
 
 
 def rollout(env: Env, player: str | Player, key: Array, *, num_envs: int, num_steps: int) -> Outcome:
@@ -31,46 +37,71 @@ def _rollout(env: Env, player: Player, key: Array, num_envs: int, num_steps: int
     return lax.scan(jax.vmap(play), episodes, length=num_steps)[1]
 
 
-def streams(key: Array, count: int) -> Stream:
-    """The streams of episodes 0 to count - 1. An episode's stream does not depend on `count`."""
-    return jax.vmap(lambda index: Stream.from_key(jax.random.fold_in(key, index)))(jnp.arange(count))
+def streams(key: Array, count: int, first: int = 0) -> Stream:
+    """The streams of `count` episodes. An episode's stream depends on the key and its number alone."""
+    return jax.vmap(lambda index: Stream.from_key(jax.random.fold_in(key, index)))(first + jnp.arange(count))
 
 
-def play_out(env: Env, player: Player, stream: Stream, horizon: int) -> tuple[Outcome, Array]:
-    """One episode, to its end or for `horizon` rounds: its last outcome, and its summed rewards."""
-    Carry = tuple[Episode, Outcome, Array]
-
-    def play(carry: Carry) -> Carry:
-        episode, outcome = env.play(carry[0], player)
-        return episode, outcome, carry[2] + outcome.reward
-
-    episode = env.begin(stream, player)
-    start = env.outcome(episode)
-    going = lambda carry: ~carry[1].done & (carry[1].steps < horizon)  # noqa: E731
-    return lax.while_loop(going, play, (episode, start, start.reward))[1:]
-
-
-@functools.partial(jax.jit, static_argnums=(0, 3))
 def play_episodes(env: Env, player: Player, key: Array, episodes: int) -> Outcome:
-    """The last outcome of each of `episodes` whole games. A lane whose game ends takes the next one."""
-    lanes = min(episodes, _CPU_LANES if jax.default_backend() == "cpu" else _ACCELERATOR_LANES)
-    queue = streams(key, episodes)
-    Carry = tuple[Episode, Array, Outcome]
+    """The last outcome, on the host, of each of `episodes` whole games. Its reward is the episode's sum."""
+    size = min(episodes, _MAX_BATCH)
+    batches = [_play_batch(env, player, key, first, size) for first in range(0, episodes, size)]
+    return jax.tree.map(lambda *leaves: np.concatenate(leaves)[:episodes], *jax.device_get(batches))
 
-    def begin(number: Array) -> Episode:
-        return env.begin(jax.tree.map(lambda leaf: leaf.at[number].get(mode="clip"), queue), player)
 
-    def play(carry: Carry) -> Carry:
-        games, numbers, results = carry
-        games, outcome = jax.vmap(lambda episode: env.play(episode, player))(games)
-        # Lanes with numbers past the last episode are idle, and their writes are dropped.
-        results = jax.tree.map(lambda kept, new: kept.at[numbers].set(new, mode="drop"), results, outcome)
-        ended = outcome.done & (numbers < episodes)
-        numbers = jnp.where(ended, numbers.max() + jnp.cumsum(ended), numbers)
-        return jax.vmap(select)(outcome.done, jax.vmap(begin)(numbers), games), numbers, results
+@functools.partial(jax.jit, static_argnums=(0, 4))
+def _play_batch(env: Env, player: Player, key: Array, first: int, size: int) -> Outcome:
+    rows = jax.tree.map(lambda leaf: leaf[:, None], streams(key, size, first))
+    return jax.tree.map(lambda leaf: leaf[:, 0], play_out(env, player, None, rows, env.max_steps))
 
-    numbers = jnp.arange(lanes, dtype=jnp.int32)
-    games = jax.vmap(begin)(numbers)
-    shapes = jax.eval_shape(jax.vmap(env.outcome), games)
-    results = jax.tree.map(lambda leaf: jnp.zeros((episodes, *leaf.shape[1:]), leaf.dtype), shapes)
-    return lax.while_loop(lambda carry: carry[1].min() < episodes, play, (games, numbers, results))[2]
+
+def play_out(env: Env, player: Player, params: Any, rows: Stream, horizon: ArrayLike) -> Outcome:
+    """Plays the episodes of `rows`, [row, episode], to their ends or for `horizon` rounds. Returns their last
+    outcomes, with the rewards summed. `params`, unless it is None, replaces the player's row by row."""
+    return devices.spread(functools.partial(_play_rows, env), (player, horizon), (params, rows))
+
+
+def _play_rows(env: Env, shared: tuple[Player, Array], batch: tuple[Any, Stream]) -> Outcome:
+    """A CPU plays a few rows at a time, which keeps them in its cache. Whenever a quarter of those have
+    finished, others take their place, so little work goes into games that are over."""
+    (player, horizon), (params, rows) = shared, batch
+    count, episodes = rows.tick.shape
+    on_cpu = np.clip(count * episodes // _MIN_SHIFTS, *_CPU_LANES) // episodes
+    width = int(np.clip(on_cpu, 1, count)) if jax.default_backend() == "cpu" else count
+    Games = tuple[Episode, Outcome]
+
+    def each_game(function: Callable[[Any, Player], Any], params: Any, games: Any) -> Any:
+        def in_row(params: Any, row: Any) -> Any:
+            own = player if params is None else player.replace(params=params)
+            return jax.vmap(lambda game: function(game, own))(row)
+
+        return jax.vmap(in_row)(params, games)
+
+    def is_going(outcome: Outcome) -> Array:
+        return ~outcome.done & (outcome.steps < horizon)
+
+    def begin(stream: Stream, player: Player) -> Games:
+        episode = env.begin(stream, player)
+        return episode, env.outcome(episode)
+
+    def play(game: Games, player: Player) -> Games:
+        # A finished game runs on unread, which is cheaper than holding it still.
+        (episode, outcome), so_far = env.play(game[0], player), game[1]
+        return episode, select(
+            is_going(so_far), outcome.replace(reward=so_far.reward + outcome.reward), so_far
+        )
+
+    def rows_going(games: Games) -> Array:
+        return is_going(games[1]).any(1)
+
+    def shift(games: Games) -> Games:
+        waiting = rows_going(games)
+        chosen = jnp.argsort(~waiting, stable=True)[:width]
+        own, some = jax.tree.map(lambda leaf: leaf[chosen], (params, games))
+        enough = jnp.where(waiting.sum() > width, width * 3 // 4, 0)
+        some = lax.while_loop(
+            lambda some: rows_going(some).sum() > enough, lambda some: each_game(play, own, some), some
+        )
+        return jax.tree.map(lambda old, new: old.at[chosen].set(new, unique_indices=True), games, some)
+
+    return lax.while_loop(lambda games: rows_going(games).any(), shift, each_game(begin, params, rows))[1]

@@ -6,10 +6,11 @@ from pacjax.core.env import Env, EnvOptions
 from pacjax.core.game import Game
 from pacjax.core.options import refuse_unknown, require_known
 from pacjax.core.vec import VecEnv
+from pacjax.games.dots import Dots
 from pacjax.games.pacman import Pacman
 from pacjax.games.snake import Snake
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots)}
 
 
 def game_type(name: str) -> type[Game]:

@@ -4,9 +4,10 @@ from pacjax.core.options import require_known
 from pacjax.learn.dqn import DQN
 from pacjax.learn.es import ES
 from pacjax.learn.learner import Learner
+from pacjax.learn.neat import NEAT
 from pacjax.learn.pqn import PQN
 
-LEARNERS: dict[str, type[Learner]] = {"pqn": PQN, "dqn": DQN, "es": ES}
+LEARNERS: dict[str, type[Learner]] = {"pqn": PQN, "dqn": DQN, "es": ES, "neat": NEAT}
 
 
 def learner_type(name: str) -> type[Learner]:

@@ -2,6 +2,7 @@
 Q-learning of van Hasselt et al. (2016)."""
 
 import dataclasses
+from typing import Annotated
 
 import jax
 import jax.numpy as jnp
@@ -10,10 +11,10 @@ from jax import Array, lax
 
 from pacjax.core.arrays import select
 from pacjax.core.env import Outcome
-from pacjax.core.options import Count, Size
+from pacjax.core.options import DIAL, Count, Size
 from pacjax.core.rounds import Episode
 from pacjax.learn.networks import Params, best_action, value_at
-from pacjax.learn.qlearning import QLearner, QOptions, QState
+from pacjax.learn.qlearning import SEARCH_SPACE, QLearner, QOptions, QState
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +29,7 @@ class DQNOptions(QOptions):
     """Rounds remembered. The buffer holds states, and observes them when they are sampled."""
     batch_size: Count = 256
     """Rounds sampled for a gradient step."""
-    target_period: Count = 50
+    target_period: Annotated[Count, DIAL] = 50
     """Gradient steps between copies to the target network; 1 is no target network."""
     double: bool = True
     """Let the learning network pick the next action, and the target network value it."""
@@ -55,6 +56,7 @@ class DQNState(QState):
 
 class DQN(QLearner[DQNState]):
     options_type = DQNOptions
+    search_space = SEARCH_SPACE | {"target_period": {"low": 1, "high": 500, "log": True}}
     options: DQNOptions
 
     def init(self, key: Array) -> DQNState:

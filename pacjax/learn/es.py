@@ -1,46 +1,36 @@
 """Evolution strategies, through evosax: OpenES (Salimans et al., 2017), PGPE (Sehnke et al., 2010) and
-SNES (Wierstra et al., 2014). An update is a generation, in which the whole population plays at once."""
+SNES (Wierstra et al., 2014). The challenger is the mean of the search."""
 
 import dataclasses
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import jax
 import jax.numpy as jnp
 import optax
-from flax import struct
 from jax import Array
 
-from pacjax.core.arrays import select
-from pacjax.core.env import Env, Outcome
-from pacjax.core.options import Count, Range, Size
-from pacjax.core.player import Player
-from pacjax.core.rollout import play_out, streams
-from pacjax.learn.learner import Learner, LearnerOptions, Tally
-from pacjax.learn.networks import Params
-
-_TRIAL_ROWS = 8  # the champion and its challenger each play this many times a member's episodes
+from pacjax.core.env import Env
+from pacjax.core.options import DIAL, Count, Range, Size
+from pacjax.learn.evolution import Evolution, EvolutionOptions, Figures
+from pacjax.learn.learner import RateOptions
+from pacjax.learn.networks import NetworkOptions, Params
+from pacjax.learn.policy import Blueprint, Script
 
 
 @dataclasses.dataclass(frozen=True)
-class ESOptions(LearnerOptions):
+class ESOptions(EvolutionOptions, RateOptions, NetworkOptions):
     """Options of evolution strategies."""
 
     hidden: tuple[Count, ...] = (16,)
-    """Widths of the dense layers."""
     layer_norm: bool = False
-    """Normalise every hidden layer."""
     learning_rate: Size = 0.03
-    """Adam's step size for the mean, at the start of the run."""
+    horizon: Annotated[Count, DIAL] = 500
     strategy: Literal["openes", "pgpe", "snes"] = "openes"
     """pgpe and snes also adapt the spread of each weight."""
-    population: Annotated[int, Range(4)] = 128
-    """Members in a generation; an even number."""
-    episodes: Count = 8
-    """Episodes that each member plays. All members get the same seeds."""
     sigma: Annotated[float, Range(1e-9)] = 0.1
     """The spread of the weights, at the start."""
-    horizon: Count = 500
-    """Rounds after which such an episode is scored as it stands."""
+    script: str | None = None
+    """Tune this built-in player's parameters, each in units of its default, in place of a network."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,25 +38,35 @@ class ESOptions(LearnerOptions):
             raise ValueError(f"population must be even, not {self.population}")
 
 
-class ESState(struct.PyTreeNode):
-    search: Any  # evosax's state
-    champion: Params
-
-
-class ES(Learner[ESState]):
-    """Members are ranked by reward. The policy is a champion, which the search's mean challenges in every
-    generation: both play the same fresh episodes, and the game's own score decides."""
-
+class ES(Evolution[Any]):
     options_type = ESOptions
+    search_space: ClassVar = {
+        "learning_rate": {"low": 3e-3, "high": 0.3, "log": True},
+        "sigma": {"low": 0.02, "high": 0.5, "log": True},
+    }
     options: ESOptions
 
     def __init__(self, env: Env, options: ESOptions) -> None:
         from evosax.algorithms import PGPE, SNES, Open_ES
 
         super().__init__(env, options)
-        solution = jax.tree.map(jnp.zeros_like, jax.eval_shape(self.network.init, jax.random.key(0)))
+        if options.script is None:
+            network = options.build(env.game, env.seat, env.observation)
+            self.blueprint, self._first = Blueprint.of(env, network), network.init
+            self._units = jax.tree.map(lambda _: 1, self.blueprint.model(env.game).params)
+        else:
+            self.blueprint = Script(env.game.name, env.seat, options.script)
+            defaults = self.blueprint.model(env.game).params
+            if not defaults:
+                raise ValueError(f"the player {options.script} has no parameters to tune")
+            self._units = jax.tree.map(lambda value: abs(value) or 1, defaults)
+            self._first = lambda _: jax.tree.map(
+                lambda value, unit: jnp.float32(value / unit), defaults, self._units
+            )
+
+        solution = jax.tree.map(jnp.zeros_like, jax.eval_shape(self._first, jax.random.key(0)))
         common = {"population_size": options.population, "solution": solution}
-        common["optimizer"] = optax.inject_hyperparams(optax.adam)(learning_rate=options.learning_rate)
+        common["optimizer"] = optax.inject_hyperparams(optax.adam)(learning_rate=1.0)
         if options.strategy == "openes":
             self.strategy = Open_ES(**common, std_schedule=lambda _: jnp.float32(options.sigma))
             self.settings = self.strategy.default_params
@@ -74,45 +74,20 @@ class ES(Learner[ESState]):
             self.strategy = {"pgpe": PGPE, "snes": SNES}[options.strategy](**common)
             self.settings = self.strategy.default_params.replace(std_init=options.sigma)
 
-    def init(self, key: Array) -> ESState:
-        params = self.network.init(key)
-        return ESState(self.strategy.init(key, params, self.settings), params)
+    def begin(self, key: Array) -> Any:
+        return self.strategy.init(key, self._first(key), self.settings)
 
-    def update(self, state: ESState, key: Array, progress: Array) -> tuple[ESState, Tally, dict[str, Array]]:
-        ask_key, play_key, tell_key = jax.random.split(key, 3)
-        members, search = self.strategy.ask(ask_key, state.search, self.settings)
-        challenger = self.strategy.get_mean(search)
-        outcome, rewards = self._play(members, challenger, state.champion, play_key)
+    def ask(self, search: Any, key: Array) -> tuple[Any, Params]:
+        members, search = self.strategy.ask(key, search, self.settings)
+        return search, jax.tree.map(jnp.multiply, members, self._units)
 
-        size = self.options.population
-        fitness = rewards[:size].reshape(size, -1).mean(1)
+    def tell(
+        self, search: Any, members: Params, fitness: Array, key: Array, progress: Array
+    ) -> tuple[Any, Figures]:
         search.opt_state.hyperparams["learning_rate"] = self.options.rate_at(progress)
-        search, _ = self.strategy.tell(tell_key, members, -fitness, search, self.settings)  # evosax minimises
+        members = jax.tree.map(jnp.divide, members, self._units)
+        search, _ = self.strategy.tell(key, members, -fitness, search, self.settings)  # evosax minimises
+        return search, {"sigma": search.std.mean()}
 
-        challenger_score, champion_score = outcome.score[size:].reshape(2, -1).mean(1)
-        champion = select(challenger_score >= champion_score, challenger, state.champion)
-        played = jax.tree.map(lambda leaf: leaf[:size], outcome)
-        tally = Tally.of(played, jnp.ones_like(played.won), outcome.steps.sum())
-        # The holder's score is logged, since the winner's would be biased by having won.
-        figures = {"fitness": fitness.mean(), "champion_score": champion_score, "sigma": search.std.mean()}
-        return ESState(search, champion), tally, figures
-
-    def weights(self, state: ESState) -> Params:
-        return state.champion
-
-    def _play(
-        self, members: Params, challenger: Params, champion: Params, key: Array
-    ) -> tuple[Outcome, Array]:
-        """Outcomes and summed rewards, [row, episode]: the members, the challenger, the champion."""
-
-        def lineup(member: Array, *rivals: Array) -> Array:
-            return jnp.concatenate([member, jnp.repeat(jnp.stack(rivals), _TRIAL_ROWS, 0)])
-
-        def play_row(params: Params, seeds: Any) -> tuple[Outcome, Array]:
-            player = Player(self.blueprint, params)
-            return jax.vmap(lambda stream: play_out(self.env, player, stream, self.options.horizon))(seeds)
-
-        seeds = streams(key, (1 + _TRIAL_ROWS) * self.options.episodes)
-        seed_row = jnp.array([0] * self.options.population + [*range(1, 1 + _TRIAL_ROWS)] * 2)
-        seeds = jax.tree.map(lambda leaf: leaf.reshape(-1, self.options.episodes)[seed_row], seeds)
-        return jax.vmap(play_row)(jax.tree.map(lineup, members, challenger, champion), seeds)
+    def challenger(self, search: Any, best: Params) -> Params:
+        return jax.tree.map(jnp.multiply, self.strategy.get_mean(search), self._units)

@@ -2,6 +2,7 @@
 
 import abc
 import dataclasses
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import jax.numpy as jnp
@@ -9,15 +10,15 @@ from flax import struct
 from jax import Array
 
 from pacjax.core.env import Env, Outcome
-from pacjax.core.options import Fraction, Size
-from pacjax.learn.networks import Network, NetworkOptions, Params
-from pacjax.learn.policy import Blueprint
+from pacjax.core.options import Fraction, Options, Size
+from pacjax.learn.networks import Params
+from pacjax.learn.policy import Blueprint, Script
 
 State = TypeVar("State")
 
 
 @dataclasses.dataclass(frozen=True)
-class LearnerOptions(NetworkOptions):
+class RateOptions(Options):
     learning_rate: Size = 3e-3
     """Step size at the start of the run."""
     learning_rate_decay: Fraction = 1.0
@@ -47,21 +48,27 @@ class Tally(struct.PyTreeNode):
 
 
 class Learner(abc.ABC, Generic[State]):
-    """Learns to play `env`'s seat. The state is a pytree of arrays, and holds all that a resume needs."""
+    """Learns to play `env`'s seat. The state is a pytree of arrays, and holds all that a resume needs.
 
-    options_type: ClassVar[type[LearnerOptions]]
+    The dials among the options may be traced values.
+    """
+
+    options_type: ClassVar[type[Options]]
+    alerts: ClassVar[Mapping[str, str]] = {}  # what to tell the user when one of these figures is not zero
+    search_space: ClassVar[Mapping[str, Any]]  # the default of `tune`
+
+    blueprint: Blueprint | Script
 
     def __init__(self, env: Env, options: Any) -> None:
         self.env, self.options = env, options
-        self.network = Network(NetworkOptions.among(vars(options)), env.game, env.seat, env.observation)
-        self.blueprint = Blueprint.of(env, self.network)
 
     @abc.abstractmethod
     def init(self, key: Array) -> State: ...
 
     @abc.abstractmethod
     def update(self, state: State, key: Array, progress: Array) -> tuple[State, Tally, dict[str, Array]]:
-        """Plays and learns, at `progress` (0 to 1) through the run. Also returns figures for the log."""
+        """Plays and learns, at `progress` (0 to 1) through the run. Also returns figures for the log.
+        One named `solved` ends the run when it is true."""
 
     @abc.abstractmethod
     def weights(self, state: State) -> Params:

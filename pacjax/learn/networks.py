@@ -1,8 +1,9 @@
 """Networks that give each action a value."""
 
+import abc
 import dataclasses
 import math
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import chex
 import flax.linen as nn
@@ -20,11 +21,20 @@ _NO_MOVE = -1e30
 
 
 @dataclasses.dataclass(frozen=True)
-class NetworkOptions(Options):
-    """Options of the network."""
-
+class InputOptions(Options, abc.ABC):
     network: Literal["auto", "mlp", "conv", "per_action"] = "auto"
     """per_action is one MLP for every action's row of `features`. auto prefers it, then conv for images."""
+    scale_inputs: bool = True
+    """Map whole-number observations to [0, 1]."""
+
+    @abc.abstractmethod
+    def build(self, game: Game, seat: str, observation: str) -> "Network": ...
+
+
+@dataclasses.dataclass(frozen=True)
+class NetworkOptions(InputOptions):
+    """Options of the network."""
+
     hidden: tuple[Count, ...] = (64, 64)
     """Widths of the dense layers."""
     channels: tuple[Count, ...] = (16, 16)
@@ -33,8 +43,9 @@ class NetworkOptions(Options):
     """Follows every hidden layer."""
     layer_norm: bool = True
     """Normalise every hidden layer."""
-    scale_inputs: bool = True
-    """Map whole-number observations to [0, 1]."""
+
+    def build(self, game: Game, seat: str, observation: str) -> "Layered":
+        return Layered(NetworkOptions.among(vars(self)), game, seat, observation)
 
 
 class Layers(nn.Module):
@@ -69,25 +80,31 @@ def _dense(x: Array, width: int) -> Array:
     return nn.Dense(width, kernel_init=init, bias_init=init)(x)
 
 
-class Network:
-    """`Layers` fitted to what one agent of a seat observes. Its methods take any leading axes."""
+class Network(abc.ABC):
+    """Values of actions, from what one agent of a seat observes. The methods take any leading axes."""
 
-    def __init__(self, options: NetworkOptions, game: Game, seat: str, observation: str) -> None:
+    kinds: ClassVar[tuple[str, ...]] = ("per_action", "conv", "mlp")  # as `auto` prefers them
+
+    def __init__(self, options: InputOptions, game: Game, seat: str, observation: str) -> None:
         self.options, self.spec = options, game.observation(seat, observation)
         self.shape, self.num_actions = game.observed_shape(seat, observation), game.seats[seat].num_actions
         suits = {"per_action": self.spec.per_action, "conv": len(self.shape) == 3, "mlp": True}
-        suitable = [kind for kind, it_suits in suits.items() if it_suits]
-        kind = suitable[0] if options.network == "auto" else options.network
-        if kind not in suitable:
+        suitable = [kind for kind in self.kinds if suits[kind]]
+        self.kind = suitable[0] if options.network == "auto" else options.network
+        if self.kind not in suitable:
             raise ValueError(
-                f"a {kind} network cannot read {observation}; choose from: {', '.join(suitable)}"
+                f"a {self.kind} network cannot read {observation}; choose from: {', '.join(suitable)}"
             )
-        self.per_action = kind == "per_action"
+        self.per_action = self.kind == "per_action"
         self.input_shape = (self.shape[0] // self.num_actions,) if self.per_action else self.shape
-        self.layers = Layers(options, 1 if self.per_action else self.num_actions, convolve=kind == "conv")
+        self.num_outputs = 1 if self.per_action else self.num_actions
 
-    def init(self, key: Array) -> Params:
-        return self.layers.init(key, jnp.zeros((1, *self.input_shape)))["params"]
+    @abc.abstractmethod
+    def init(self, key: Array) -> Params: ...
+
+    @abc.abstractmethod
+    def outputs(self, params: Params, inputs: Array) -> Array:
+        """float32[n, *input_shape] to float32[n, num_outputs]"""
 
     def values(self, params: Params, observation: Array) -> Array:
         """float32[..., num_actions]"""
@@ -112,7 +129,21 @@ class Network:
         if self.options.scale_inputs and jnp.issubdtype(observation.dtype, jnp.integer):
             # Half of the range says that something is there, so a small heading or timer is not lost.
             x = jnp.where(x > 0, 0.5 + x * (0.5 / np.asarray(self.spec.high, np.float32)), 0)
-        return jnp.asarray(self.layers.apply({"params": params}, x))
+        return self.outputs(params, x)
+
+
+class Layered(Network):
+    options: NetworkOptions
+
+    def init(self, key: Array) -> Params:
+        return self._layers.init(key, jnp.zeros((1, *self.input_shape)))["params"]
+
+    def outputs(self, params: Params, inputs: Array) -> Array:
+        return jnp.asarray(self._layers.apply({"params": params}, inputs))
+
+    @property
+    def _layers(self) -> Layers:
+        return Layers(self.options, self.num_outputs, convolve=self.kind == "conv")
 
 
 def best_action(values: Array, mask: Array) -> Array:

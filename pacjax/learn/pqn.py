@@ -16,7 +16,7 @@ from pacjax.core.env import Outcome
 from pacjax.core.options import Count, Fraction
 from pacjax.core.rounds import Episode
 from pacjax.learn.networks import Params, best_action, value_at
-from pacjax.learn.qlearning import Fit, QLearner, QOptions, QState
+from pacjax.learn.qlearning import SEARCH_SPACE, Fit, QLearner, QOptions, QState
 from pacjax.learn.returns import lambda_returns
 
 
@@ -53,6 +53,7 @@ class Rollout(struct.PyTreeNode):
 
 class PQN(QLearner[QState]):
     options_type = PQNOptions
+    search_space = SEARCH_SPACE | {"trace": {"low": 0.3, "high": 0.95}}
     options: PQNOptions
 
     def init(self, key: Array) -> QState:

@@ -14,12 +14,13 @@ from pacjax.core.env import Env, Outcome
 from pacjax.core.options import Count, Fraction, Range, Size
 from pacjax.core.rounds import Episode
 from pacjax.core.vec import VecEnv
-from pacjax.learn.learner import Learner, LearnerOptions, Tally
-from pacjax.learn.networks import Params, best_action
+from pacjax.learn.learner import Learner, RateOptions, Tally
+from pacjax.learn.networks import NetworkOptions, Params, best_action
+from pacjax.learn.policy import Blueprint
 
 
 @dataclasses.dataclass(frozen=True)
-class QOptions(LearnerOptions):
+class QOptions(RateOptions, NetworkOptions):
     num_envs: Count = 256
     """Games played side by side."""
     cycles: Count = 1
@@ -56,6 +57,13 @@ class QState(struct.PyTreeNode):
 
 State = TypeVar("State", bound=QState)
 
+SEARCH_SPACE = {
+    "learning_rate": {"low": 1e-4, "high": 1e-2, "log": True},
+    "gamma": [0.9, 0.95, 0.98, 0.99, 0.995],
+    "epsilon_end": {"low": 1e-4, "high": 0.1, "log": True},
+    "epsilon_span": {"low": 0.02, "high": 0.5, "log": True},
+}
+
 
 class QLearner(Learner[State]):
     """The agents of a team share one network, and each of their moves is a sample."""
@@ -64,10 +72,12 @@ class QLearner(Learner[State]):
 
     def __init__(self, env: Env, options: QOptions) -> None:
         super().__init__(env, options)
+        self.network = options.build(env.game, env.seat, env.observation)
+        self.blueprint = Blueprint.of(env, self.network)
         self.envs = VecEnv(env, options.num_envs)
         self.observe = jax.vmap(env.observe)
         self.optimizer = optax.chain(
-            optax.clip_by_global_norm(options.max_grad_norm) if options.max_grad_norm else optax.identity(),
+            optax.clip_by_global_norm(jnp.where(options.max_grad_norm > 0, options.max_grad_norm, jnp.inf)),
             optax.scale_by_adam()
             if options.optimizer == "adam"
             else optax.scale_by_rms(0.99, eps_in_sqrt=False),

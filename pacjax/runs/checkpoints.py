@@ -38,7 +38,7 @@ class Checkpoints:
             raise ValueError(
                 f"cannot read the checkpoint {self.folder / str(self.latest)}: {reason}"
             ) from None
-        return jax.tree.map_with_path(lambda path, _: jax.device_put(saved[_name(path)]), like)
+        return jax.tree.map_with_path(lambda path, _: saved[_name(path)], like)
 
 
 def _by_path(state: Any) -> dict[str, np.ndarray]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-_ANY: dict[str, Any] = {"observation": "features", "steps": 10_000_000}
+_ALGOS = {"dots": "neat"}
 
 _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("snake", "pqn"): {"steps": 16_000_000, "gamma": 0.995, "hidden": (96, 64), "learning_rate": 1.5e-3},
@@ -11,8 +11,19 @@ _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("pacman", "pqn"): {"steps": 16_000_000, "reward_scale": 0.01},
     ("pacman", "dqn"): {"steps": 10_000_000, "reward_scale": 0.01, "gamma": 0.95},
     ("pacman", "es"): {"steps": 40_000_000},
+    ("snake", "neat"): {"horizon": 200},
+    ("pacman", "neat"): {"horizon": 500},
+    ("dots", "neat"): {"observation": "neat", "population": 750, "until_clear": True},
+    ("dots", "pqn"): {"steps": 16_000_000, "reward_scale": 0.01},
+    ("dots", "dqn"): {"reward_scale": 0.01},
 }
 
 
+def default_algo(game: str) -> str:
+    return _ALGOS.get(game, "pqn")
+
+
 def defaults(game: str, algo: str) -> dict[str, Any]:
-    return _ANY | _TUNED.get((game, algo), {})
+    tuned = _TUNED.get((game, algo), {})
+    budget = {"generations": 200} if algo in ("neat", "ga") else {"steps": 10_000_000}
+    return {"observation": "features"} | ({} if tuned.keys() & {"steps", "generations"} else budget) | tuned

@@ -39,7 +39,7 @@ def evaluate(
     """Plays every episode to its end. `epsilon` is the chance of a random move; `options` go to `make`."""
     episodes, key = checked("episodes", episodes, Episodes), jax.random.key(checked("seed", seed, Seed))
     env, seated = lineup(game, player, epsilon, options)
-    outcomes = jax.device_get(play_episodes(env, seated, key, episodes))
+    outcomes = play_episodes(env, seated, key, episodes)
     mean_score, stderr = _mean_and_error(outcomes.score)
     mean_length, length_stderr = _mean_and_error(outcomes.steps)
     win_rate, truncated_rate = float(outcomes.won.mean()), float(outcomes.truncated.mean())

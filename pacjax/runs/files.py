@@ -1,4 +1,4 @@
-"""How every saved file is written and versioned."""
+"""How files are read, written and versioned."""
 
 import os
 from pathlib import Path
@@ -19,6 +19,14 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         draft.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def read_text(path: Path) -> str:
+    """Of a file that somebody typed."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
 
 
 def require_format(path: Path, header: dict[str, Any]) -> None:

@@ -33,7 +33,7 @@ class Run:
         return str(self.path)
 
     @classmethod
-    def create(cls, config: Config, out: str | os.PathLike[str] | None) -> Self:
+    def create(cls, name: str, out: str | os.PathLike[str] | None) -> Self:
         """Claims `out`, which must hold nothing, or else the first free name under `runs/`."""
         if out is not None:
             path = Path(out).expanduser()
@@ -45,7 +45,7 @@ class Run:
             return cls(path)
         Path("runs").mkdir(exist_ok=True)
         for number in itertools.count(1):
-            path = Path("runs", f"{config.game}-{config.algo}-{number}")
+            path = Path("runs", f"{name}-{number}")
             try:
                 path.mkdir()
             except FileExistsError:
@@ -84,6 +84,11 @@ class Run:
                 ]
             except (ValueError, TypeError) as error:
                 raise ValueError(f"{file} is damaged ({error})") from None
+
+    @property
+    def generations(self) -> list[Path]:
+        """Of an evolution run: a policy file with the fittest member of each."""
+        return policy.generation_files(self.path)
 
     @property
     def policy(self) -> Policy:

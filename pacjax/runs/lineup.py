@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pacjax.core.env import Env
+from pacjax.core.options import Fraction, checked
 from pacjax.core.player import Player, with_epsilon
 from pacjax.games import game_type, make
-from pacjax.learn.policy import Policy
+from pacjax.learn.policy import Blueprint, Policy
 from pacjax.runs.policy import load
 
 PlayerSource = str | os.PathLike[str] | Player
@@ -36,10 +37,14 @@ def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, A
     """The environment and its player. For a policy, options left out are those that it was trained on."""
     player = found(game, source)
     if isinstance(player, Policy) and player.act.game == game:
-        if options.get("observation") not in (None, player.act.observation):
+        if isinstance(player.act, Blueprint) and options.get("observation") not in (
+            None,
+            player.act.observation,
+        ):
             raise ValueError(f"this policy observes {player.act.observation}, not {options['observation']}")
         if options.get("seat") in (None, player.act.seat):
             options = json.loads(player.trained_on) | options
     # Scripted players observe nothing, and are quickest on the state that `vector` goes with.
     env = make_with_opponent(game, {"observation": "vector"} | options)
-    return env, with_epsilon(env.player(player), epsilon)
+    seated = env.player(player)
+    return env, with_epsilon(seated, epsilon) if checked("epsilon", epsilon, Fraction) else seated

@@ -32,6 +32,10 @@ def plot(runs: Sequence[Run], out: Path) -> None:
     first = panels["mean_score"]
     for label in first.legend(first.lines, [str(run.path) for run in runs], fontsize="small").get_texts():
         label.set_parse_math(False)
+    save(figure, out)
+
+
+def save(figure: Figure, out: Path) -> None:
     content = io.BytesIO()
     figure.savefig(content, format=out.suffix[1:] or "png", dpi=110)
     out.parent.mkdir(parents=True, exist_ok=True)

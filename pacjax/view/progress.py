@@ -34,4 +34,6 @@ def _status(rows: list[Row]) -> str:
     speed = statistics.median(row["steps_per_second"] for row in recent)
     score, wins = (mean_over_episodes(recent, column) for column in ("mean_score", "win_rate"))
     results = f"score {score:.1f}  wins {wins:.0%}" if any(row["episodes"] for row in recent) else "score -"
+    if "champion_score" in rows[-1]:
+        results = f"generation {len(rows)}  {results}  champion {rows[-1]['champion_score']:.1f}"
     return f"{results}  {speed:,.0f} steps/s"

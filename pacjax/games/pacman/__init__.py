@@ -9,21 +9,20 @@ from jax import Array
 from pacjax import mazes
 from pacjax.core import moves
 from pacjax.core.game import Game, Seat
-from pacjax.core.options import Options, Range
+from pacjax.core.options import Range
 from pacjax.games.pacman import draw, observe, players, rules
 from pacjax.games.pacman.board import Board
 from pacjax.games.pacman.rules import State
 from pacjax.mazes import Maze
+from pacjax.mazes.pool import MazeOptions
 
 _BASE_STEPS, _STEPS_PER_TILE = 1000, 20  # a good game takes two or three steps a tile
 
 
 @dataclasses.dataclass(frozen=True)
-class PacmanOptions(Options):
+class PacmanOptions(MazeOptions):
     """Options of Pacman."""
 
-    maze: str | Maze | tuple[str | Maze, ...] = "medium"
-    """A bundled name, a .lay file or random:SEED. Several, random:FIRST-LAST or random make a pool."""
     num_ghosts: Annotated[int, Range(0)] | None = None
     """Keep only the maze's first few ghosts. Default: all."""
 

@@ -10,35 +10,29 @@ from pacjax.core import bits
 from pacjax.core.arrays import lookup
 from pacjax.core.bits import BitLayout
 from pacjax.mazes import Maze, layout, tables
+from pacjax.mazes.pool import Pool, padded_starts, subdivided
 
 HALVES = 2  # positions are in half tiles, because scared ghosts move at half speed
-NOWHERE = (0, 0)  # inside the corner wall, where a maze with fewer ghosts than its pool keeps the rest
 
 DOT, CAPSULE = 1, 2
 KIND_BITS = 2
 PACMAN_NUMBERS, GHOST_NUMBERS = 3, 4  # `vector` puts these in the room left after the items
 
 
-class Board:
-    """Tables with a leading maze axis. A tile's index is `row * width + column`.
-
-    Dots and capsules are items, and a state holds the set of those that are left. With `by_tile` an item's
-    number is its tile, which makes planes quick to fill. Otherwise it is its place in `item_tiles`.
-    """
+class Board(Pool):
+    """Dots and capsules are items, and a state holds the set of those that are left. With `by_tile` an item's
+    number is its tile, which makes planes quick to fill. Otherwise it is its place in `item_tiles`."""
 
     def __init__(self, mazes: Sequence[Maze], num_ghosts: int | None, *, by_tile: bool) -> None:
-        self.mazes, self.by_tile = mazes, by_tile
-        self.height, self.width = mazes[0].shape
-        self.pacman_start = HALVES * np.array([_pacman_start(maze) for maze in mazes], np.uint8)
-        starts = [maze.ghost_starts()[:num_ghosts] for maze in mazes]
-        self.num_ghosts = max(map(len, starts))
-        padded = [some + [NOWHERE] * (self.num_ghosts - len(some)) for some in starts]
-        self.ghost_starts = HALVES * np.array(padded, np.uint8).reshape(len(mazes), self.num_ghosts, 2)
+        super().__init__(mazes)
+        self.by_tile = by_tile
+        self.pacman_start = HALVES * self.pacman_starts().astype(np.uint8)
+        ghosts = padded_starts([maze.ghost_starts()[:num_ghosts] for maze in mazes])
+        self.ghost_starts, self.num_ghosts = HALVES * ghosts.astype(np.uint8), ghosts.shape[1]
 
-        self.floor = np.stack([~maze.where(layout.WALL) for maze in mazes])
-        self.exits = tables.exits(_in_half_tiles(self.floor)).reshape(len(mazes), -1)
-        kinds = [DOT * maze.where(layout.DOT) + CAPSULE * maze.where(layout.CAPSULE) for maze in mazes]
-        self.kind = np.stack(kinds).reshape(len(mazes), -1).astype(np.uint8)
+        self.exits = tables.exits(subdivided(self.floor, HALVES)).reshape(len(mazes), -1)
+        kinds = DOT * self.where(layout.DOT) + CAPSULE * self.where(layout.CAPSULE)
+        self.kind = kinds.reshape(len(mazes), -1).astype(np.uint8)
         self.num_dots = (self.kind == DOT).sum(1, dtype=np.int32)
         if not self.num_dots.all():
             raise mazes[int(self.num_dots.argmin())].error(
@@ -72,24 +66,6 @@ class Board:
     def distances(self) -> np.ndarray:
         """[maze, spot, spot]"""
         return tables.distances(self.floor, self.spots)
-
-
-def _pacman_start(maze: Maze) -> tuple[int, int]:
-    starts = maze.find(layout.PACMAN)
-    if not starts:
-        raise maze.error(f"no Pacman; mark his start with {layout.PACMAN}")
-    if len(starts) > 1:
-        raise maze.error(f"a second Pacman; a maze has one {layout.PACMAN}", starts[1])
-    return starts[0]
-
-
-def _in_half_tiles(floor: np.ndarray) -> np.ndarray:
-    """The floor at twice the resolution: each tile, and the midpoints between open neighbours."""
-    halves = np.zeros((len(floor), HALVES * floor.shape[1], HALVES * floor.shape[2]), bool)
-    halves[:, ::2, ::2] = floor
-    halves[:, 1::2, ::2] = floor & np.roll(floor, -1, 1)
-    halves[:, ::2, 1::2] = floor & np.roll(floor, -1, 2)
-    return halves
 
 
 def _inverse(tiles: np.ndarray, num_tiles: int, missing: int = 0) -> np.ndarray:

@@ -5,6 +5,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import once
+from pacjax.core.features import action_rows, bearing, closeness
 from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import CAPSULE, DOT, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, State
@@ -40,14 +41,14 @@ def of_pacman(board: Board, state: State, agent: int) -> Array:
         survey.nearest_ghost(targets, [~is_threat for is_threat in threats]),
     ]
     columns = [
-        *[column for goal in goals for column in _bearing(survey, goal, goal[moves.STOP])],
+        *[column for goal in goals for column in bearing(goal, goal[moves.STOP], survey.far)],
         jnp.minimum(once(room.sum(-1, dtype=jnp.int16)) / _ROOMY, 1),
         actions == moves.STOP,
         actions == moves.opposite(state.pacman.heading),
         rules.power(state) / SCARED_MOVES,
-        _closeness(state.dots_left),
+        closeness(state.dots_left),
     ]
-    return _rows(legal, columns)
+    return action_rows(legal, columns)
 
 
 def of_ghost(board: Board, state: State, agent: int) -> Array:
@@ -59,27 +60,11 @@ def of_ghost(board: Board, state: State, agent: int) -> Array:
     others = [jnp.bool_(other != index) for other in range(board.num_ghosts)]
     goals = [survey.between(spots, pacman), survey.nearest_ghost(spots, others)]
     columns = [
-        *[column for goal in goals for column in _bearing(survey, goal[: moves.STOP], goal[moves.STOP])],
-        _closeness(survey.nearest_ghost(pacman, others)),
-        _closeness(survey.nearest_item(survey.from_spot(pacman), CAPSULE)),
+        *[column for goal in goals for column in bearing(goal[: moves.STOP], goal[moves.STOP], survey.far)],
+        closeness(survey.nearest_ghost(pacman, others)),
+        closeness(survey.nearest_item(survey.from_spot(pacman), CAPSULE)),
         ghost.scared > 0,
         ghost.scared / SCARED_MOVES,
-        _closeness(state.dots_left),
+        closeness(state.dots_left),
     ]
-    return _rows(legal, columns)
-
-
-def _bearing(survey: Survey, after: Array, now: Array) -> list[Array]:
-    """How close a goal is after the move, on a steep and a gentle scale, and whether the move nears it."""
-    exists = after < survey.far
-    return [exists / (1 + after), exists * _closeness(after), jnp.sign(now - after)]
-
-
-def _closeness(distance: Array) -> Array:
-    return 8 / (8 + distance)
-
-
-def _rows(legal: Array, columns: list[Array]) -> Array:
-    """float32, flat. An illegal action's row is zero."""
-    columns = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in [legal, *columns]])
-    return once(jnp.stack(columns, -1)).reshape(-1)
+    return action_rows(legal, columns)

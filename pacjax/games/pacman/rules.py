@@ -8,7 +8,6 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import of_maze, once, select
-from pacjax.core.chance import below
 from pacjax.core.moves import STOP
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, KIND_BITS, Board
 
@@ -37,7 +36,7 @@ class State(struct.PyTreeNode):
 
 
 def start(board: Board, random: Array) -> State:
-    maze = below(random, len(board.mazes)) if len(board.mazes) > 1 else jnp.int32(0)
+    maze = board.draw(random)
     row, column = (of_maze(axis, maze) for axis in board.pacman_start.T)
     return State(
         maze=maze,

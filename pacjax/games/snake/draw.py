@@ -6,8 +6,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from pacjax.art.sprites import Colour, Shape, disc, mosaic, paint
 from pacjax.core import moves
-from pacjax.core.sprites import Colour, Shape, disc, mosaic, paint
 from pacjax.games.snake import rules
 from pacjax.games.snake.rules import State
 

@@ -10,6 +10,7 @@ from pacjax.core.arrays import once
 
 Colour = tuple[int, int, int]
 Shape = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (y, x) in tiles from the centre -> inside or not
+YELLOW, CREAM, WHITE, BLUE = (255, 230, 0), (255, 200, 170), (255, 255, 255), (40, 60, 255)
 _SUPERSAMPLING = 4
 
 
@@ -37,8 +38,9 @@ def mosaic(atlas: np.ndarray, codes: Array) -> Array:
     return once(once(tiles).transpose(0, 2, 1, 3)).reshape(rows * pixels, columns * pixels, 3)
 
 
-def paste(image: Array, sprite: Array, top: Array, left: Array) -> Array:
-    corner = (top, left, jnp.int32(0))
+def paste(image: Array, sprite: Array, row: Array, column: Array) -> Array:
+    """Row and column are in tiles, which are the size of the sprite, and need not be whole."""
+    corner = [jnp.round(axis * len(sprite)).astype(jnp.int32) for axis in (row, column, 0)]
     behind = lax.dynamic_slice(image, corner, (*sprite.shape[:2], 3)).astype(jnp.int32)
     blended = sprite[..., :3] + behind * (255 - sprite[..., 3:]) // 255
     return lax.dynamic_update_slice(image, blended.astype(jnp.uint8), corner)

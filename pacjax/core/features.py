@@ -1,0 +1,24 @@
+"""The parts of which games build their `features`: a row of numbers for each action."""
+
+from collections.abc import Sequence
+
+import jax.numpy as jnp
+from jax import Array
+
+from pacjax.core.arrays import once
+
+
+def action_rows(legal: Array, columns: Sequence[Array]) -> Array:
+    """float32, flat. A row starts with 1, and an illegal action's row is all zero."""
+    kept = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in [legal, *columns]])
+    return once(jnp.stack(kept, -1)).reshape(-1)
+
+
+def closeness(distance: Array) -> Array:
+    return 8 / (8 + distance)
+
+
+def bearing(after: Array, now: Array, far: int) -> list[Array]:
+    """How close a goal is after the move, on a steep and a gentle scale, and whether the move nears it."""
+    exists = after < far
+    return [exists / (1 + after), exists * closeness(after), jnp.sign(now - after)]

@@ -1,0 +1,66 @@
+"""What a network sees of Dots."""
+
+import functools
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import interleave, once
+from pacjax.core.game import Observation
+from pacjax.games.dots import features, inputs, rules
+from pacjax.games.dots.board import DOT, QUARTERS, WALL, Board
+from pacjax.games.dots.options import DotsOptions
+from pacjax.games.dots.rules import Actor, State
+
+_PLACES = 2 * QUARTERS - 1  # of an actor in a tile: on it, or some steps right of it or below it
+_HEADINGS = moves.STOP + 1
+
+
+def observations(board: Board, options: DotsOptions) -> dict[str, Observation]:
+    actors, bound = 1 + board.num_ghosts, inputs.bound(board)
+    actor_highs = [board.height - 1, board.width - 1, _PLACES - 1, moves.STOP] * actors
+    return {
+        "grid": Observation(
+            functools.partial(grid, board), high=np.array([1, 1, *[_PLACES * _HEADINGS] * actors])
+        ),
+        "vector": Observation(
+            functools.partial(vector, board),
+            high=np.array([DOT] * (board.height * board.width) + actor_highs),
+        ),
+        "features": Observation(functools.partial(features.rows, board), low=-1, per_action=True),
+        "neat": Observation(functools.partial(inputs.neat, board, options), low=-bound, high=bound),
+    }
+
+
+def grid(board: Board, state: State, agent: int) -> Array:
+    """uint8[height, width, planes]: walls, dots, Pacman and each ghost. An actor's value is 1 + its heading
+    + 5 times its place in the tile."""
+    tiles, actors = state.tiles[: board.height * board.width], (state.pacman, *state.ghosts)
+    planes = 2 + len(actors)
+    spots = [rules.upper_left_tile(board, actor) * planes + plane for plane, actor in enumerate(actors, 2)]
+    values = [rules.is_present(actor) * (1 + actor.heading + _HEADINGS * _place(actor)) for actor in actors]
+    image = interleave([tiles == WALL, tiles == DOT], planes).reshape(-1)
+    image = image.at[once(jnp.stack(spots))].add(
+        once(jnp.stack(values).astype(jnp.uint8)), mode="promise_in_bounds"
+    )
+    return once(image).reshape(board.height, board.width, planes)
+
+
+def vector(board: Board, state: State, agent: int) -> Array:
+    """uint8: each tile (0 wall, 1 empty, 2 dot), then for Pacman and each ghost its row, its column, its
+    place in that tile and its heading."""
+    numbers = [
+        number
+        for actor in (state.pacman, *state.ghosts)
+        for number in (actor.row >> 2, actor.column >> 2, _place(actor), actor.heading)
+    ]
+    tail = once(jnp.stack([number.astype(jnp.uint8) for number in numbers]))
+    return jnp.concatenate([state.tiles[: board.height * board.width], tail])
+
+
+def _place(actor: Actor) -> Array:
+    """0 on the tile, 1 to 3 right of it, 4 to 6 below it."""
+    down, right = actor.row & (QUARTERS - 1), actor.column & (QUARTERS - 1)
+    return jnp.where(down > 0, QUARTERS - 1 + down, right)
