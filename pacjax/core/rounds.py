@@ -50,7 +50,7 @@ def play_turns(
             actions[agent] = once(game.correct(agent, jnp.asarray(action, jnp.int32), view.legal))
         state = game.play(episode.game, actions, _word(episode.stream, _RULES, turn[0]))
         played = episode.replace(game=state, memory=tuple(memory))
-        episode = select(game.over(episode.game), episode, played) if index else played
+        episode = select(once(game.over(episode.game)), episode, played) if index else played
     return episode.replace(stream=episode.stream.advance()) if turns else episode
 
 

@@ -136,8 +136,8 @@ def _eat(board: Board, state: State) -> State:
 def _collide(board: Board, state: State, index: int) -> State:
     ghost = state.ghosts[index]
     touches = once((gap(ghost.row, state.pacman.row) | gap(ghost.column, state.pacman.column)) <= 1)
-    eaten = touches & (ghost.scared > 0)
-    kills = touches & (ghost.scared == 0) & ~is_won(state)
+    eaten = once(touches & (ghost.scared > 0))
+    kills = touches & ~eaten & ~is_won(state)
     state = _with_ghost(state, index, select(eaten, _at_home(board, state.maze, index), ghost))
     score = state.score + once(jnp.int16(GHOST_POINTS) * eaten + jnp.int16(DEATH_POINTS) * kills)
     return state.replace(score=score, lost=once(state.lost | kills))
