@@ -77,12 +77,32 @@ def interleave(rows: Sequence[Array], count: int) -> Array:
 
 
 def side_by_side(scalars: Sequence[Array]) -> Array:
-    return once(jnp.stack(once(list(scalars))))
+    return jnp.stack(once(list(scalars)))
 
 
 def least(values: Array) -> Array:
-    """The minimum along the last axis."""
-    return once(values.min(-1))
+    """The minimum of unsigned `values` along the last axis.
+
+    XLA cuts a long reduction into slow windows unless it has two results, so this one has a spare.
+    """
+    ceiling = values.dtype.type(np.iinfo(values.dtype).max)
+    results = lax.reduce(
+        (values, values),
+        (ceiling, ceiling),
+        lambda a, b: (lax.min(a[0], b[0]), a[1] & b[1]),
+        (values.ndim - 1,),
+    )
+    return once(results)[0]
+
+
+def put(array: Array, index: Array, value: Array) -> Array:
+    """`array` with `value` at an index that is known to be in range."""
+    return once(array.at[index].set(once(value), mode="promise_in_bounds", wrap_negative_indices=False))
+
+
+def gap(a: Array, b: Array) -> Array:
+    """The distance between unsigned numbers."""
+    return jnp.maximum(a, b) - jnp.minimum(a, b)
 
 
 def pick(index: Array, values: tuple[int, ...]) -> Array:

@@ -1,6 +1,7 @@
 """Players and games in one compiled loop. A player is asked at each of its agents' turns."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,15 +12,18 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 
 from pacjax.core import devices
-from pacjax.core.arrays import select
+from pacjax.core.arrays import once, select
 from pacjax.core.chance import Stream
 from pacjax.core.env import Env, Outcome
 from pacjax.core.player import Player
 from pacjax.core.rounds import Episode
 
 _MAX_BATCH = 65_536  # episodes whose states are held at once
-_CPU_LANES = (64, 512)  # bounds on the games that a CPU steps together
-_MIN_SHIFTS = 4  # within them, it takes this share of all games at most
+_CPU_LANES = (56, 1000)  # bounds on the games that a CPU steps together; powers of two clash in its cache
+_CACHE_BYTES = 1 << 20
+_MIN_SHIFTS = 8  # within those bounds it takes this share of all games at most, or it waits for the longest
+_LEAST_BUSY = 0.8  # the share of them still going at which it takes on others
+_MIN_GROUP = 4
 
 
 def rollout(env: Env, player: str | Player, key: Array, *, num_envs: int, num_steps: int) -> Outcome:
@@ -62,20 +66,26 @@ def play_out(env: Env, player: Player, params: Any, rows: Stream, horizon: Array
 
 
 def _play_rows(env: Env, shared: tuple[Player, Array], batch: tuple[Any, Stream]) -> Outcome:
-    """A CPU plays a few rows at a time, which keeps them in its cache. Whenever a quarter of those have
-    finished, others take their place, so little work goes into games that are over."""
+    """A CPU plays a few groups of episodes at a time, which keeps them in its cache. Whenever some of those
+    have finished, others take their place, so little work goes into games that are over.
+
+    A group is a whole row, where that is long enough to gain from sharing its params; or else one episode.
+    """
     (player, horizon), (params, rows) = shared, batch
-    count, episodes = rows.tick.shape
-    on_cpu = np.clip(count * episodes // _MIN_SHIFTS, *_CPU_LANES) // episodes
-    width = int(np.clip(on_cpu, 1, count)) if jax.default_backend() == "cpu" else count
+    shape = rows.tick.shape
+    size = shape[1] if params is not None and shape[1] >= _MIN_GROUP else 1
+    count = math.prod(shape) // size
     Games = tuple[Episode, Outcome]
 
-    def each_game(function: Callable[[Any, Player], Any], params: Any, games: Any) -> Any:
-        def in_row(params: Any, row: Any) -> Any:
-            own = player if params is None else player.replace(params=params)
-            return jax.vmap(lambda game: function(game, own))(row)
+    def params_of(groups: Array) -> Any:
+        return jax.tree.map(lambda leaf: leaf[groups // (shape[1] // size)], params)
 
-        return jax.vmap(in_row)(params, games)
+    def each_game(function: Callable[[Any, Player], Any], params: Any, games: Any) -> Any:
+        def in_group(params: Any, group: Any) -> Any:
+            own = player if params is None else player.replace(params=params)
+            return function(group, own) if size == 1 else jax.vmap(lambda game: function(game, own))(group)
+
+        return jax.vmap(in_group)(params, games)
 
     def is_going(outcome: Outcome) -> Array:
         return ~outcome.done & (outcome.steps < horizon)
@@ -88,20 +98,34 @@ def _play_rows(env: Env, shared: tuple[Player, Array], batch: tuple[Any, Stream]
         # A finished game runs on unread, which is cheaper than holding it still.
         (episode, outcome), so_far = env.play(game[0], player), game[1]
         return episode, select(
-            is_going(so_far), outcome.replace(reward=so_far.reward + outcome.reward), so_far
+            once(is_going(so_far)), outcome.replace(reward=so_far.reward + outcome.reward), so_far
         )
 
-    def rows_going(games: Games) -> Array:
-        return is_going(games[1]).any(1)
+    def groups_going(games: Games) -> Array:
+        return is_going(games[1]).reshape(-1, size).any(1)
 
     def shift(games: Games) -> Games:
-        waiting = rows_going(games)
-        chosen = jnp.argsort(~waiting, stable=True)[:width]
-        own, some = jax.tree.map(lambda leaf: leaf[chosen], (params, games))
-        enough = jnp.where(waiting.sum() > width, width * 3 // 4, 0)
+        waiting = groups_going(games)
+        # Writing back would lose a game if a group were chosen twice, so finished groups fill the spare places.
+        place = jnp.where(waiting, jnp.cumsum(waiting), waiting.sum() + jnp.cumsum(~waiting)) - 1
+        chosen = jnp.zeros(width, jnp.int32).at[place].set(jnp.arange(count), mode="drop")
+        own, some = params_of(chosen), jax.tree.map(lambda leaf: leaf[chosen], games)
+        enough = jnp.where(waiting.sum() > width, int(width * _LEAST_BUSY), 0)
         some = lax.while_loop(
-            lambda some: rows_going(some).sum() > enough, lambda some: each_game(play, own, some), some
+            lambda some: groups_going(some).sum() > enough, lambda some: each_game(play, own, some), some
         )
         return jax.tree.map(lambda old, new: old.at[chosen].set(new, unique_indices=True), games, some)
 
-    return lax.while_loop(lambda games: rows_going(games).any(), shift, each_game(begin, params, rows))[1]
+    groups = jax.tree.map(lambda leaf: leaf.reshape((count,) if size == 1 else shape), rows)
+    games = each_game(begin, params_of(jnp.arange(count)), groups)
+    width = _groups_at_once(count, size, (games, jax.eval_shape(params_of, jnp.arange(count))))
+    _, outcomes = lax.while_loop(lambda games: groups_going(games).any(), shift, games)
+    return jax.tree.map(lambda leaf: leaf.reshape(*shape, *leaf.shape[groups.tick.ndim :]), outcomes)
+
+
+def _groups_at_once(count: int, size: int, data: Any) -> int:
+    if jax.default_backend() != "cpu":
+        return count
+    total_bytes = sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(data))
+    lanes = count * size / max(_MIN_SHIFTS, total_bytes / _CACHE_BYTES)
+    return int(np.clip(np.clip(lanes // 8 * 8, *_CPU_LANES) // size, 1, count))

@@ -104,12 +104,13 @@ class Network(abc.ABC):
 
     @abc.abstractmethod
     def outputs(self, params: Params, inputs: Array) -> Array:
-        """float32[n, *input_shape] to float32[n, num_outputs]"""
+        """float32[..., *input_shape] to float32[..., num_outputs]"""
 
     def values(self, params: Params, observation: Array) -> Array:
         """float32[..., num_actions]"""
         leading = observation.shape[: observation.ndim - len(self.shape)]
-        return self._apply(params, observation).reshape(*leading, self.num_actions)
+        rows = observation.reshape(*leading, self.num_actions, -1) if self.per_action else observation
+        return self._apply(params, rows).reshape(*leading, self.num_actions)
 
     def focus(self, observation: Array, action: Array) -> Array:
         """As much of the observation as the value of `action` depends on."""
@@ -125,7 +126,7 @@ class Network(abc.ABC):
         return outputs[..., 0] if self.per_action else value_at(outputs, action)
 
     def _apply(self, params: Params, observation: Array) -> Array:
-        x = observation.reshape(-1, *self.input_shape).astype(jnp.float32)
+        x = observation.astype(jnp.float32)
         if self.options.scale_inputs and jnp.issubdtype(observation.dtype, jnp.integer):
             # Half of the range says that something is there, so a small heading or timer is not lost.
             x = jnp.where(x > 0, 0.5 + x * (0.5 / np.asarray(self.spec.high, np.float32)), 0)
@@ -139,7 +140,8 @@ class Layered(Network):
         return self._layers.init(key, jnp.zeros((1, *self.input_shape)))["params"]
 
     def outputs(self, params: Params, inputs: Array) -> Array:
-        return jnp.asarray(self._layers.apply({"params": params}, inputs))
+        outputs = jnp.asarray(self._layers.apply({"params": params}, inputs.reshape(-1, *self.input_shape)))
+        return outputs.reshape(*inputs.shape[: -len(self.input_shape)], -1)
 
     @property
     def _layers(self) -> Layers:

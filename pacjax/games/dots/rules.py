@@ -1,6 +1,5 @@
 """The rules of Dots. Everybody moves a quarter of a tile a step, and ghosts run straight until blocked."""
 
-import functools
 from collections.abc import Sequence
 
 import jax.numpy as jnp
@@ -9,7 +8,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import lookup, of_maze, once, select
+from pacjax.core.arrays import gap, least, lookup, of_maze, once, put, select
 from pacjax.core.moves import DOWN, LEFT, RIGHT, UP
 from pacjax.games.dots.board import DOT, EMPTY, QUARTERS, Board
 from pacjax.games.dots.options import DotsOptions
@@ -169,8 +168,8 @@ def _visit(board: Board, state: State) -> tuple[State, Array]:
     down, right = state.pacman.row & (QUARTERS - 1), state.pacman.column & (QUARTERS - 1)
     bit = (1 << jnp.where(down > 0, QUARTERS + down, right)).astype(jnp.uint8)
     tile, bit = once((upper_left_tile(board, state.pacman), bit))
-    is_new = once(lookup(state.visited, tile) & bit == 0)
-    visited = state.visited | _only_at(board, tile) & bit
+    seen = lookup(state.visited, tile)
+    is_new, visited = once(seen & bit == 0), put(state.visited, tile, seen | bit)
     return state.replace(
         visited=visited, num_visited=state.num_visited + is_new
     ), NEW_POSITION_REWARD * is_new
@@ -182,8 +181,7 @@ def _eat(board: Board, options: DotsOptions, state: State) -> tuple[State, Array
     combo, idle = ate * (state.combo + 1), ~ate * (state.idle + 1)
     is_bored = idle > MAX_IDLE
     reward = DOT_REWARD * ate + options.combo_bonus * (combo > 1) * jnp.minimum(combo, MAX_COMBO)
-    here = _only_at(board, tile)
-    tiles = once(state.tiles & ~here | EMPTY & here)
+    tiles = put(state.tiles, tile, jnp.uint8(EMPTY))
     state = state.replace(tiles=tiles, dots_left=state.dots_left - ate, combo=combo, idle=~is_bored * idle)
     return state, reward + IDLE_REWARD * is_bored
 
@@ -204,18 +202,11 @@ def _move_ghosts(board: Board, state: State, draws: Sequence[Array]) -> tuple[St
 
 def _nearest_dot(board: Board, state: State) -> Array:
     """By Manhattan distance through walls; of equals, the first in reading order."""
-    small = np.min_scalar_type(QUARTERS * (board.height + board.width))
-    gaps = []
+    area = board.height * board.width
+    key_type = np.min_scalar_type(area * QUARTERS * (board.height + board.width))  # distance * area + tile
+    keys = once(board.tiles.astype(key_type))
     for of_tiles, own in zip(
         divmod(board.tiles, board.width), (state.pacman.row, state.pacman.column), strict=True
     ):
-        of_tiles, own = once((QUARTERS * of_tiles).astype(small)), once(own.astype(small))
-        gaps.append(jnp.maximum(of_tiles, own) - jnp.minimum(of_tiles, own))
-    distance = once(functools.reduce(jnp.add, gaps) | -(state.tiles != DOT).astype(small))
-    others = -(distance != once(distance.min())).astype(jnp.uint16)
-    return once((board.tiles.astype(np.uint16) | others).min()).astype(jnp.int32)
-
-
-def _only_at(board: Board, tile: Array) -> Array:
-    """uint8[tiles], with every bit set at `tile` and none elsewhere."""
-    return -(once(board.tiles.astype(np.uint16)) == once(tile.astype(jnp.uint16))).astype(jnp.uint8)
+        keys += gap(once((area * QUARTERS * of_tiles).astype(key_type)), once((area * own).astype(key_type)))
+    return (least(keys | -(state.tiles != DOT).astype(key_type)).astype(jnp.uint32) % area).astype(jnp.int32)

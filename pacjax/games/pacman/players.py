@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import once
+from pacjax.core.arrays import gap, once
 from pacjax.core.chance import uniform
 from pacjax.core.player import RANDOM, Player, View
 from pacjax.games.pacman import rules
@@ -30,7 +30,7 @@ def directional(params: dict[str, float], memory: None, view: View, random: Arra
     costs = []
     for direction in moves.DIRECTIONS:
         row, column = rules.ghost_target(ghost, jnp.uint8(direction))
-        distance = rules.gap(row, pacman.row).astype(jnp.int32) + rules.gap(column, pacman.column)
+        distance = gap(row, pacman.row).astype(jnp.int32) + gap(column, pacman.column)
         costs.append(jnp.where(is_scared, -distance, distance))
     best = once(moves.cheapest(view.legal, costs))
     resolve = jnp.where(is_scared, params["flee"], params["attack"])

@@ -7,7 +7,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import of_maze, once, select
+from pacjax.core.arrays import gap, of_maze, once, select
 from pacjax.core.moves import STOP
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, KIND_BITS, Board
 
@@ -50,7 +50,7 @@ def start(board: Board, random: Array) -> State:
 
 
 def is_won(state: State) -> Array:
-    return state.dots_left == 0
+    return once(state.dots_left == 0)
 
 
 def power(state: State) -> Array:
@@ -141,10 +141,6 @@ def _collide(board: Board, state: State, index: int) -> State:
     state = _with_ghost(state, index, select(eaten, _at_home(board, state.maze, index), ghost))
     score = state.score + once(jnp.int16(GHOST_POINTS) * eaten + jnp.int16(DEATH_POINTS) * kills)
     return state.replace(score=score, lost=once(state.lost | kills))
-
-
-def gap(a: Array, b: Array) -> Array:
-    return jnp.maximum(a, b) - jnp.minimum(a, b)
 
 
 def _exits(board: Board, maze: Array, actor: Actor) -> Array:

@@ -14,6 +14,8 @@ from pacjax.core.game import Game
 from pacjax.core.options import Range, require_known
 from pacjax.learn.networks import InputOptions, Network, Params
 
+_MAX_UNROLLED = 64  # up to here, a sum written out beats a matrix product of one row
+
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": jax.nn.relu,
     "tanh": lambda z: jnp.tanh(2.5 * z),
@@ -33,7 +35,7 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 
 @dataclasses.dataclass(frozen=True)
 class GraphOptions(InputOptions):
-    max_nodes: Annotated[int, Range(1, 1024)] = 32
+    max_nodes: Annotated[int, Range(1, 1024)] = 16
     """The size cap: outputs and hidden nodes together. There is room for every link among them."""
     activation_options: tuple[str, ...] = ("relu", "tanh", "sigmoid")
     """Any of relu, tanh, sigmoid, identity, clamped, abs, hat, lelu, elu, selu, softplus, sin and gauss."""
@@ -69,22 +71,35 @@ class Graph(Network):
         }
 
     def outputs(self, params: Params, inputs: Array) -> Array:
-        return propagate(self.options, params, inputs.reshape(len(inputs), -1))[:, : self.num_outputs]
+        flat = inputs.reshape(*inputs.shape[: -len(self.input_shape)], -1)
+        return propagate(self.options, params, flat)[..., : self.num_outputs]
 
 
 def propagate(options: GraphOptions, params: Params, inputs: Array) -> Array:
     """The value of every node. All are updated at once, and each pass settles one more layer."""
 
-    def activate(total: Array) -> Array:
-        first, *others = (ACTIVATIONS[name](total) for name in options.activation_options)
-        for number, value in enumerate(others, 1):
-            first = jnp.where(params["activation"] == number, value, first)
-        return first
+    flags = once(
+        [
+            (params["activation"] == number).astype(jnp.float32)
+            for number in range(len(options.activation_options))
+        ]
+    )
 
-    direct = once(params["bias"] + inputs @ params["from_inputs"])
+    def activate(total: Array) -> Array:
+        return sum(
+            is_its * ACTIVATIONS[name](total)
+            for is_its, name in zip(flags, options.activation_options, strict=True)
+        )
+
+    def weighted(values: Array, weights: Array) -> Array:
+        if len(weights) > _MAX_UNROLLED or values.ndim > 1:
+            return values @ weights
+        return sum(values[..., source, None] * weights[source] for source in range(len(weights)))
+
+    direct = once(params["bias"] + weighted(inputs, params["from_inputs"]))
     return lax.fori_loop(
         0,
         params["depth"],
-        lambda _, values: activate(direct + values @ params["from_nodes"]),
+        lambda _, values: activate(once(direct + weighted(values, params["from_nodes"]))),
         activate(direct),
     )
