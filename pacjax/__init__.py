@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pacjax.games import make, make_vec
     from pacjax.runs.evaluate import evaluate
     from pacjax.runs.policy import load
+    from pacjax.runs.tournament import tournament
     from pacjax.runs.tune import tune
     from pacjax.training import resume, train
 
@@ -34,6 +35,7 @@ __all__ = [
     "mazes",
     "resume",
     "rollout",
+    "tournament",
     "train",
     "tune",
 ]
@@ -47,6 +49,7 @@ _HOMES = {
     "games": ("make", "make_vec"),
     "runs.evaluate": ("evaluate",),
     "runs.policy": ("load",),
+    "runs.tournament": ("tournament",),
     "runs.tune": ("tune",),
     "training": ("resume", "train"),
 }

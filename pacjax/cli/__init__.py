@@ -13,6 +13,7 @@ COMMANDS = {
     "train": "learn a policy, into a run folder",
     "eval": "score a player over whole episodes",
     "replay": "draw an episode as a GIF",
+    "tournament": "rank players against each other",
     "tune": "search for a learner's best settings",
     "plot": "draw the learning curves of runs",
     "bench": "steps per second on this machine",
@@ -24,7 +25,7 @@ _MAX_CPU_DEVICES = 8  # each holds a copy of what they share
 def main(argv: Sequence[str] | None = None) -> int:
     command, *args = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help"):
-        listing = "\n".join(f"  {name:8}{job}" for name, job in COMMANDS.items())
+        listing = "\n".join(f"  {name:12}{job}" for name, job in COMMANDS.items())
         print(f"usage: pacjax COMMAND ...\n\n{listing}\n\npacjax COMMAND [GAME] --help lists the options.")
         return 0
     if command == "--version":

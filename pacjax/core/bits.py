@@ -5,6 +5,7 @@ members in a row, 32 to a vector instruction.
 """
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Self
 
@@ -75,20 +76,28 @@ class BitLayout:
         is_last = np.uint8(0xFF) * (np.arange(self.planes) == self.planes - 1)[:, None]
         return once(jnp.minimum(bits & self._plane_bits, 1) | (last_plane & is_last)).reshape(-1)
 
+    def of(self, members: Sequence[Array]) -> Array:
+        """The set of these scalars."""
+        return once(functools.reduce(jnp.bitwise_or, map(self._only, members)))
+
     def contains(self, bits: Array, member: Array) -> Array:
-        byte, bit = self._place(member)
+        byte, bit = self.place(member)
         return (lookup(bits, byte) & bit) != 0
 
     def without(self, bits: Array, member: Array) -> Array:
-        byte, bit = self._place(member)
+        return bits & ~self._only(member)
+
+    def _only(self, member: Array) -> Array:
+        byte, bit = self.place(member)
         index_type = np.min_scalar_type(self.width)
         is_its_byte = once(np.arange(self.width, dtype=index_type)) == once(byte.astype(index_type))
-        return bits & ~(-is_its_byte.astype(jnp.uint8) & bit)
+        return -is_its_byte.astype(jnp.uint8) & bit
 
     @property
     def _plane_bits(self) -> np.ndarray:
         return (1 << np.arange(self.planes)).astype(np.uint8)[:, None]
 
-    def _place(self, member: Array) -> tuple[Array, Array]:
+    def place(self, member: Array) -> tuple[Array, Array]:
+        """Its byte, and its bit as a mask."""
         plane, byte = jnp.divmod(member.astype(jnp.uint32), self.width)
         return once((byte.astype(jnp.int32), (1 << plane).astype(jnp.uint8)))

@@ -1,8 +1,9 @@
 """An environment: a game in which every seat but yours is filled."""
 
+import copy
 import dataclasses
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
 import jax
 import jax.numpy as jnp
@@ -63,7 +64,8 @@ class Env:
     A step is a round that starts at the seat's first turn. A finished game stays as it is, with no reward.
     """
 
-    def __init__(self, game: Game, options: EnvOptions) -> None:
+    def __init__(self, game: Game, options: EnvOptions, *, mirror: bool = False) -> None:
+        self.mirror = mirror
         self.seat = next(iter(game.seats)) if options.seat is None else options.seat
         require_known("seat", self.seat, game.seats)
         seat = game.seats[self.seat]
@@ -108,6 +110,12 @@ class Env:
         """The seat's built-in player of that name; or a Player, checked to fit the seat."""
         return seated(self.game, self.seat, player)
 
+    def against(self, opponents: Mapping[str, Player]) -> Self:
+        """A copy with these players, maybe traced, in the other seats. Only the pieces below use them."""
+        env = copy.copy(self)
+        env.opponents = dict(opponents)
+        return env
+
     # The pieces below handle one game. Batches, rollouts and learners are made of them.
 
     def begin(self, stream: Stream, player: Player) -> Episode:
@@ -145,7 +153,7 @@ class Env:
 
     def observe(self, episode: Episode) -> tuple[Array, Array]:
         """The seat's observation and action mask."""
-        views = {agent: rounds.view_of(self.game, episode, agent) for agent in self.agents}
+        views = {agent: self._turned(rounds.view_of(self.game, episode, agent)) for agent in self.agents}
         observation = self._by_agent(lambda agent: views[agent].observe(self.observation))
         return observation, self._by_agent(lambda agent: views[agent].action_mask)
 
@@ -175,7 +183,11 @@ class Env:
         return actions.astype(np.int32) if on_host else actions
 
     def _obey(self, action: Array, memory: None, view: View, random: Array) -> tuple[Array, None]:
-        return action[self.agents.index(view.agent)] if self.action_shape else action, memory
+        own = action[self.agents.index(view.agent)] if self.action_shape else action
+        return self._turned(view).true_action(own), memory
+
+    def _turned(self, view: View) -> View:
+        return view.mirrored() if self.mirror else view
 
     def _by_agent(self, value_of: Callable[[int], Array]) -> Array:
         values = [value_of(agent) for agent in self.agents]

@@ -38,6 +38,10 @@ class Seat:
     players: Mapping[str, "Player"]  # the first is the default opponent
     observations: Mapping[str, Observation]  # the first is the default
     team: bool = False  # its arrays have an agent axis
+    twin: str | None = None  # a seat with the same task, so that a player of one can take the other
+    mirrored: Mapping[str, Observation] | None = (
+        None  # after a half turn, in which it sees what its twin does
+    )
 
 
 class Game(abc.ABC, Generic[State]):
@@ -107,12 +111,18 @@ class Game(abc.ABC, Generic[State]):
         return len(self._seat_names)
 
     @functools.cached_property
+    def board_shape(self) -> tuple[int, ...]:
+        """Rows and columns of tiles in a frame."""
+        return jax.eval_shape(lambda: self.render(self.start(jnp.uint32(0)), 1)).shape[:2]
+
+    @functools.cached_property
     def _seat_names(self) -> dict[int, str]:
         return {agent: name for name, seat in self.seats.items() for agent in seat.agents}
 
-    def observation(self, seat: str, kind: str) -> Observation:
-        pixels = Observation(lambda state, _: self.render(state, self.tile_pixels), high=255)
-        kinds = {"pixels": pixels, **self.seats[seat].observations}
+    def observation(self, seat: str, kind: str, *, mirrored: bool = False) -> Observation:
+        turned, way = (self.seats[seat].mirrored, -1) if mirrored else (None, 1)
+        pixels = Observation(lambda state, _: self.render(state, self.tile_pixels)[::way, ::way], high=255)
+        kinds = {"pixels": pixels, **(turned or self.seats[seat].observations)}
         require_known("observation", kind, kinds)
         return kinds[kind]
 

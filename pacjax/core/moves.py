@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import jax.numpy as jnp
 from jax import Array, lax
+from jax.typing import ArrayLike
 
 from pacjax.core.arrays import pick
 from pacjax.core.chance import below_few
@@ -26,7 +27,12 @@ def opposite(direction: Array) -> Array:
     return direction ^ 1
 
 
-def allows(moves: Array, action: Array | int) -> Array:
+def half_turned(action: Array) -> Array:
+    """The action on a board that is upside down. Anything but a direction stays as it is."""
+    return action ^ ((action >= 0) & (action < STOP))
+
+
+def allows(moves: Array, action: ArrayLike) -> Array:
     """Whether the set holds `action`, which may be any integer: XLA shifts by too much to zero."""
     return (lax.shift_right_logical(moves, jnp.asarray(action, jnp.int32)) & 1) == 1
 
@@ -47,6 +53,11 @@ def first(moves: Array) -> Array:
     """The lowest action of the set, up to STOP."""
     lowest = moves & -moves
     return jnp.minimum((lowest >> 1) - (lowest >> 3), STOP)  # log2 of 1, 2, 4, 8 and 16
+
+
+def first_in(order: Sequence[int], moves: Array) -> Array:
+    """The first action of `order` that the set holds; its last if there is none."""
+    return jnp.select([allows(moves, action) for action in order], order, order[-1])
 
 
 def any_of(moves: Array, num_actions: int, random: Array) -> Array:

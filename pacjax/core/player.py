@@ -22,6 +22,7 @@ class View:
     agent: int
     state: Any  # only what the agent may see
     legal: Array  # int32[], a set of `core.moves`
+    is_mirrored: bool = False  # then the mask and the observations are those after a half turn
 
     @property
     def seat(self) -> str:
@@ -33,10 +34,20 @@ class View:
 
     @property
     def action_mask(self) -> Array:
-        return moves.as_mask(self.legal, self.num_actions)
+        return moves.allows(self.legal, self.true_action(jnp.arange(self.num_actions, dtype=jnp.int32)))
+
+    def mirrored(self) -> Self:
+        """The view in which this seat looks like its twin, if it needs turning for that."""
+        return dataclasses.replace(self, is_mirrored=self.game.seats[self.seat].mirrored is not None)
+
+    def true_action(self, action: Array) -> Array:
+        """The move on the board for an action that was chosen from the mask and the observations."""
+        return moves.half_turned(action) if self.is_mirrored else action
 
     def observe(self, kind: str) -> Array:
-        return self.game.observation(self.seat, kind).observe(self.state, self.agent)
+        return self.game.observation(self.seat, kind, mirrored=self.is_mirrored).observe(
+            self.state, self.agent
+        )
 
 
 Act = Callable[[Any, Any, View, Array], tuple[Array, Any]]
@@ -55,6 +66,13 @@ class Player(struct.PyTreeNode):
     def fitted_to(self, game: Game, seat: str) -> Self:
         """This player, ready for the seat. Raises a ValueError if it cannot take it."""
         return self
+
+
+class HostPlayer(Player):
+    """One whose `act` calls out of the compiled program. It plays one game at a time."""
+
+    def finish(self, game: Game, seat: str, state: Any) -> None:
+        """Told how a game ended."""
 
 
 def _act_randomly(params: None, memory: None, view: View, random: Array) -> tuple[Array, None]:

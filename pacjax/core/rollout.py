@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import jax
@@ -15,8 +15,10 @@ from pacjax.core import devices
 from pacjax.core.arrays import once, select
 from pacjax.core.chance import Stream
 from pacjax.core.env import Env, Outcome
-from pacjax.core.player import Player
+from pacjax.core.player import HostPlayer, Player
 from pacjax.core.rounds import Episode
+
+Opponents = Mapping[str, Player]  # by seat
 
 _MAX_BATCH = 65_536  # episodes whose states are held at once
 _CPU_LANES = (56, 1000)  # bounds on the games that a CPU steps together; powers of two clash in its cache
@@ -46,32 +48,80 @@ def streams(key: Array, count: int, first: int = 0) -> Stream:
     return jax.vmap(lambda index: Stream.from_key(jax.random.fold_in(key, index)))(first + jnp.arange(count))
 
 
-def play_episodes(env: Env, player: Player, key: Array, episodes: int) -> Outcome:
-    """The last outcome, on the host, of each of `episodes` whole games. Its reward is the episode's sum."""
+def play_episodes(
+    env: Env, player: Player, key: Array, episodes: int, opponents: Opponents | None = None
+) -> Outcome:
+    """The last outcome, on the host, of each of `episodes` whole games. Its reward is the episode's sum.
+
+    `opponents` replace the environment's own, and those that differ only in their data share a compilation.
+    """
+    opponents = env.opponents if opponents is None else opponents
+    if any(isinstance(one, HostPlayer) for one in (player, *opponents.values())):
+        games = (
+            [outcome for _, outcome in watch(env, player, key, number, opponents)]
+            for number in range(episodes)
+        )
+        ends = [game[-1].replace(reward=sum(outcome.reward for outcome in game)) for game in games]
+        return jax.tree.map(lambda *leaves: np.stack(leaves), *ends)
     size = min(episodes, _MAX_BATCH)
-    batches = [_play_batch(env, player, key, first, size) for first in range(0, episodes, size)]
+    batches = [_play_batch(env, player, opponents, key, first, size) for first in range(0, episodes, size)]
     return jax.tree.map(lambda *leaves: np.concatenate(leaves)[:episodes], *jax.device_get(batches))
 
 
-@functools.partial(jax.jit, static_argnums=(0, 4))
-def _play_batch(env: Env, player: Player, key: Array, first: int, size: int) -> Outcome:
+def watch(
+    env: Env, player: Player, key: Array, number: int = 0, opponents: Opponents | None = None
+) -> Iterator[tuple[Episode, Outcome]]:
+    """That episode of `play_episodes` from its start, a round at a time. The outcomes are on the host."""
+    opponents = env.opponents if opponents is None else opponents
+    episode, outcome = _begin_one(env, player, opponents, key, number)
+    while not (outcome := jax.device_get(outcome)).done:
+        yield episode, outcome
+        episode, outcome = _play_one(env, player, opponents, episode)
+    for seat, one in {env.seat: player, **opponents}.items():
+        if isinstance(one, HostPlayer):
+            one.finish(env.game, seat, episode.game)
+    yield episode, outcome
+
+
+@functools.partial(jax.jit, static_argnums=0)
+def _begin_one(
+    env: Env, player: Player, opponents: Opponents, key: Array, number: int
+) -> tuple[Episode, Outcome]:
+    episode = env.against(opponents).begin(
+        jax.tree.map(lambda leaf: leaf[0], streams(key, 1, number)), player
+    )
+    return episode, env.outcome(episode)
+
+
+@functools.partial(jax.jit, static_argnums=0)
+def _play_one(env: Env, player: Player, opponents: Opponents, episode: Episode) -> tuple[Episode, Outcome]:
+    return env.against(opponents).play(episode, player)
+
+
+@functools.partial(jax.jit, static_argnums=(0, 5))
+def _play_batch(env: Env, player: Player, opponents: Opponents, key: Array, first: int, size: int) -> Outcome:
     rows = jax.tree.map(lambda leaf: leaf[:, None], streams(key, size, first))
-    return jax.tree.map(lambda leaf: leaf[:, 0], play_out(env, player, None, rows, env.max_steps))
+    return jax.tree.map(
+        lambda leaf: leaf[:, 0], play_out(env.against(opponents), player, None, rows, env.max_steps)
+    )
 
 
 def play_out(env: Env, player: Player, params: Any, rows: Stream, horizon: ArrayLike) -> Outcome:
     """Plays the episodes of `rows`, [row, episode], to their ends or for `horizon` rounds. Returns their last
     outcomes, with the rewards summed. `params`, unless it is None, replaces the player's row by row."""
-    return devices.spread(functools.partial(_play_rows, env), (player, horizon), (params, rows))
+    return devices.spread(
+        functools.partial(_play_rows, env), (player, env.opponents, horizon), (params, rows)
+    )
 
 
-def _play_rows(env: Env, shared: tuple[Player, Array], batch: tuple[Any, Stream]) -> Outcome:
+def _play_rows(env: Env, shared: tuple[Player, Opponents, Array], batch: tuple[Any, Stream]) -> Outcome:
     """A CPU plays a few groups of episodes at a time, which keeps them in its cache. Whenever some of those
     have finished, others take their place, so little work goes into games that are over.
 
     A group is a whole row, where that is long enough to gain from sharing its params; or else one episode.
     """
-    (player, horizon), (params, rows) = shared, batch
+    (player, opponents, horizon), (params, rows) = shared, batch
+    env = env.against(opponents)
     shape = rows.tick.shape
     size = shape[1] if params is not None and shape[1] >= _MIN_GROUP else 1
     count = math.prod(shape) // size
@@ -106,7 +156,7 @@ def _play_rows(env: Env, shared: tuple[Player, Array], batch: tuple[Any, Stream]
 
     def shift(games: Games) -> Games:
         waiting = groups_going(games)
-        # Writing back would lose a game if a group were chosen twice, so finished groups fill the spare places.
+        # Finished groups fill the spare places, so that none is chosen twice.
         place = jnp.where(waiting, jnp.cumsum(waiting), waiting.sum() + jnp.cumsum(~waiting)) - 1
         chosen = jnp.zeros(width, jnp.int32).at[place].set(jnp.arange(count), mode="drop")
         own, some = params_of(chosen), jax.tree.map(lambda leaf: leaf[chosen], games)

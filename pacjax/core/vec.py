@@ -7,6 +7,7 @@ from jax.typing import ArrayLike
 from pacjax.core.arrays import once
 from pacjax.core.env import Env, Outcome, TimeStep
 from pacjax.core.options import Count, checked
+from pacjax.core.player import HostPlayer
 from pacjax.core.rounds import Episode
 
 
@@ -18,6 +19,10 @@ class VecEnv:
     """
 
     def __init__(self, env: Env, num_envs: int) -> None:
+        if any(isinstance(player, HostPlayer) for player in env.opponents.values()):
+            raise ValueError(
+                "this opponent runs on the host, one game at a time, so it cannot play in a batch"
+            )
         self.env = env
         self.num_envs: int = checked("num_envs", num_envs, Count)
         self._reset, self._step = jax.jit(self._reset_all), jax.jit(jax.vmap(self._step_one))

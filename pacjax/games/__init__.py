@@ -1,16 +1,19 @@
 """The games by name, and the two ways to make an environment of one."""
 
+import functools
+from collections.abc import Mapping
 from typing import Any
 
 from pacjax.core.env import Env, EnvOptions
-from pacjax.core.game import Game
+from pacjax.core.game import Game, Seat
 from pacjax.core.options import refuse_unknown, require_known
 from pacjax.core.vec import VecEnv
+from pacjax.games.capture import Capture
 from pacjax.games.dots import Dots
 from pacjax.games.pacman import Pacman
 from pacjax.games.snake import Snake
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, Capture)}
 
 
 def game_type(name: str) -> type[Game]:
@@ -18,11 +21,20 @@ def game_type(name: str) -> type[Game]:
     return GAMES[name]
 
 
-def make(game: str, **options: Any) -> Env:
-    """One game. `options` are the game's own, and `seat`, `opponent`, `observation` and `max_steps`."""
+@functools.cache
+def default_seats(game: str) -> Mapping[str, Seat]:
+    rules = game_type(game)
+    return rules(rules.options_type()).seats
+
+
+def make(game: str, *, mirror: bool = False, **options: Any) -> Env:
+    """One game. `options` are the game's own, and `seat`, `opponent`, `observation` and `max_steps`.
+
+    With `mirror`, a seat that is the mirror image of another observes and acts as that one would.
+    """
     rules = game_type(game)
     refuse_unknown(options, rules.options_type, EnvOptions)
-    return Env(rules(rules.options_type.among(options)), EnvOptions.among(options))
+    return Env(rules(rules.options_type.among(options)), EnvOptions.among(options), mirror=mirror)
 
 
 def make_vec(game: str, num_envs: int, **options: Any) -> VecEnv:

@@ -97,6 +97,7 @@ class Network(abc.ABC):
             )
         self.per_action = self.kind == "per_action"
         self.input_shape = (self.shape[0] // self.num_actions,) if self.per_action else self.shape
+        self.num_inputs = math.prod(self.input_shape)
         self.num_outputs = 1 if self.per_action else self.num_actions
 
     @abc.abstractmethod
@@ -110,7 +111,7 @@ class Network(abc.ABC):
         """float32[..., num_actions]"""
         leading = observation.shape[: observation.ndim - len(self.shape)]
         rows = observation.reshape(*leading, self.num_actions, -1) if self.per_action else observation
-        return self._apply(params, rows).reshape(*leading, self.num_actions)
+        return self.outputs(params, self.scaled(rows)).reshape(*leading, self.num_actions)
 
     def focus(self, observation: Array, action: Array) -> Array:
         """As much of the observation as the value of `action` depends on."""
@@ -122,15 +123,15 @@ class Network(abc.ABC):
     def value(self, params: Params, focused: Array, action: Array) -> Array:
         """The value of `action`, from what `focus` kept."""
         chex.assert_shape(focused, (*action.shape, *self.input_shape))
-        outputs = self._apply(params, focused).reshape(*action.shape, -1)
+        outputs = self.outputs(params, self.scaled(focused)).reshape(*action.shape, -1)
         return outputs[..., 0] if self.per_action else value_at(outputs, action)
 
-    def _apply(self, params: Params, observation: Array) -> Array:
+    def scaled(self, observation: Array) -> Array:
         x = observation.astype(jnp.float32)
         if self.options.scale_inputs and jnp.issubdtype(observation.dtype, jnp.integer):
             # Half of the range says that something is there, so a small heading or timer is not lost.
             x = jnp.where(x > 0, 0.5 + x * (0.5 / np.asarray(self.spec.high, np.float32)), 0)
-        return self.outputs(params, x)
+        return x
 
 
 class Layered(Network):

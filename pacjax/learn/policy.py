@@ -30,7 +30,9 @@ class Blueprint:
 
     def __call__(self, params: Params, memory: None, view: View, random: Array) -> tuple[Array, None]:
         network = self.network.build(view.game, self.seat, self.observation)
-        return best_action(network.values(params, view.observe(self.observation)), view.action_mask), memory
+        view = view.mirrored()
+        values = network.values(params, view.observe(self.observation))
+        return view.true_action(best_action(values, view.action_mask)), memory
 
     def model(self, game: Game) -> Player:
         """A player of this game with a policy's memory, and the shapes of its params."""
@@ -66,7 +68,7 @@ class Policy(Player):
 
     def fitted_to(self, game: Game, seat: str) -> Self:
         plan = self.act
-        if (plan.game, plan.seat) != (game.name, seat):
+        if plan.game != game.name or plan.seat not in (seat, game.seats[seat].twin):
             raise ValueError(
                 f"this policy plays the {plan.seat} seat of {plan.game}, not the {seat} seat of {game.name}"
             )

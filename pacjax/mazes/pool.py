@@ -11,6 +11,7 @@ from pacjax.core.chance import below
 from pacjax.core.options import Options
 from pacjax.mazes import layout
 from pacjax.mazes.layout import Maze
+from pacjax.mazes.sources import is_built_in, listed, resolve
 
 NOWHERE = (0, 0)  # inside the corner wall, where a maze with fewer ghosts than its pool keeps the rest
 
@@ -19,6 +20,11 @@ NOWHERE = (0, 0)  # inside the corner wall, where a maze with fewer ghosts than 
 class MazeOptions(Options):
     maze: str | Maze | tuple[str | Maze, ...] = "medium"
     """A bundled name, a .lay file or random:SEED. Several, random:FIRST-LAST or random make a pool."""
+
+    def self_contained(self) -> str | tuple[str, ...]:
+        """`maze` with each file replaced by its text, so that a saved run depends on no other file."""
+        texts = tuple(str(one if is_built_in(one) else resolve(one)[0]) for one in listed(self.maze))
+        return texts[0] if len(texts) == 1 else texts
 
 
 class Pool:

@@ -1,9 +1,12 @@
 """Turns the `maze` option into a pool of mazes."""
 
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from pacjax.mazes.contest import generate_contest
 from pacjax.mazes.generator import generate
 from pacjax.mazes.layout import Maze, parse, read
 
@@ -11,21 +14,36 @@ Source = str | Maze
 
 MAX_POOL = 4096
 _BUNDLED = Path(__file__).with_name("bundled")
-_DEFAULT_POOL = "random:1000000-1000255"  # far from the seeds that people type, so those stay unseen
 _SEEDS = re.compile(r"random:([0-9]+)(?:-([0-9]+))?")
+_FIRST_POOL_SEED = 1_000_000  # far from the seeds that people type, so those stay unseen
 
 
-def bundled() -> list[str]:
+class Family(NamedTuple):
+    """Mazes that suit the same games."""
+
+    used_by: str
+    generate: Callable[[int], Maze]
+    pool_size: int  # of `random`
+
+
+FAMILIES = {
+    "pacman": Family("pacman and dots", generate, 256),
+    "capture": Family("capture", generate_contest, 64),
+}
+
+
+def bundled(family: str = "pacman") -> list[str]:
     """Names of the mazes that ship with the package, smallest first."""
-    return [path.stem for path in sorted(_BUNDLED.glob("*.lay"), key=lambda path: path.stat().st_size)]
+    files = (_BUNDLED / family).glob("*.lay")
+    return [path.stem for path in sorted(files, key=lambda path: (path.stat().st_size, path.name))]
 
 
-def resolve(source: Source | Sequence[Source]) -> tuple[Maze, ...]:
+def resolve(source: Source | Sequence[Source], family: str = "pacman") -> tuple[Maze, ...]:
     """The mazes, all of one size, that `source` stands for.
 
     A source is a bundled name, a path, `random:7`, `random:0-99`, `random`, a maze's text or a Maze.
     """
-    pool = tuple(maze for one in _listed(source) for maze in _resolve_one(one))
+    pool = tuple(maze for one in listed(source) for maze in _resolve_one(one, family))
     _check_count(len(pool))
     for maze in pool:
         if maze.shape != pool[0].shape:
@@ -34,18 +52,18 @@ def resolve(source: Source | Sequence[Source]) -> tuple[Maze, ...]:
     return pool
 
 
-def self_contained(source: Source | Sequence[Source]) -> str | tuple[str, ...]:
-    """`source` with each file replaced by its text, so that a saved run depends on no other file."""
-    texts = tuple(one if _is_built_in(one) else str(_resolve_one(one)[0]) for one in _listed(source))
-    return str(texts[0]) if len(texts) == 1 else tuple(map(str, texts))
-
-
-def _listed(source: Source | Sequence[Source]) -> Sequence[Source]:
+def listed(source: Source | Sequence[Source]) -> Sequence[Source]:
     return source if isinstance(source, list | tuple) else [source]  # type: ignore[list-item]
 
 
-def _is_built_in(source: Source) -> bool:
-    return isinstance(source, str) and bool(source in (*bundled(), "random") or _SEEDS.fullmatch(source))
+def is_built_in(source: Source) -> bool:
+    names = ["random", *(name for family in FAMILIES for name in bundled(family))]
+    return isinstance(source, str) and bool(source in names or _SEEDS.fullmatch(source))
+
+
+@functools.lru_cache(MAX_POOL)
+def _generated(family: str, seed: int) -> Maze:
+    return FAMILIES[family].generate(seed)
 
 
 def _check_count(count: int) -> None:
@@ -53,20 +71,22 @@ def _check_count(count: int) -> None:
         raise ValueError(f"a pool must hold from 1 to {MAX_POOL} mazes, not {max(count, 0)}")
 
 
-def _resolve_one(source: Source) -> list[Maze]:
+def _resolve_one(source: Source, family: str) -> list[Maze]:
     if isinstance(source, Maze):
         return [source]
     if isinstance(source, str):
         if "\n" in source:
             return [parse(source)]
-        if source in bundled():
-            return [parse((_BUNDLED / f"{source}.lay").read_text(encoding="utf-8"), source)]
-        if match := _SEEDS.fullmatch(_DEFAULT_POOL if source == "random" else source):
+        if source in bundled(family):
+            return [parse((_BUNDLED / family / f"{source}.lay").read_text(encoding="utf-8"), source)]
+        if source == "random":
+            source = f"random:{_FIRST_POOL_SEED}-{_FIRST_POOL_SEED + FAMILIES[family].pool_size - 1}"
+        if match := _SEEDS.fullmatch(source):
             first, last = int(match[1]), int(match[2] or match[1])
             _check_count(last + 1 - first)
-            return [generate(seed) for seed in range(first, last + 1)]
+            return [_generated(family, seed) for seed in range(first, last + 1)]
     path = Path(source).expanduser()
     if path.exists():
         return [read(path)]
-    valid = ", ".join([*bundled(), "random", "random:SEED", "random:FIRST-LAST"])
+    valid = ", ".join([*bundled(family), "random", "random:SEED", "random:FIRST-LAST"])
     raise ValueError(f"unknown maze {str(source)!r}: there is no such file; give a path or one of: {valid}")

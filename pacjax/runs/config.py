@@ -12,7 +12,7 @@ from pacjax.core.options import Count, Options, Range, Seed, Size, refuse_unknow
 from pacjax.games import game_type, make
 from pacjax.learn import learner_type
 from pacjax.learn.learner import Learner
-from pacjax.mazes.sources import self_contained
+from pacjax.mazes.pool import MazeOptions
 from pacjax.runs.defaults import default_algo, defaults
 from pacjax.runs.files import read_text
 from pacjax.runs.neat_config import read_neat_config
@@ -78,9 +78,9 @@ class Config:
         refuse_unknown(options, *groups)
         options = overlaid(defaults(game, algo), options)
         env = vars(rules.among(options)) | vars(EnvOptions.among(options))
-        if "maze" in env:
+        if issubclass(rules, MazeOptions):
             make(game, maze=env["maze"])  # so that a faulty file is still named in the error
-            env["maze"] = self_contained(env["maze"])
+            env["maze"] = rules.among(options).self_contained()
         return cls(game, algo, RunOptions.among(options), env, learner_type(algo).options_type.among(options))
 
     def flat(self) -> dict[str, Any]:

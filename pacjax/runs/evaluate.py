@@ -40,12 +40,12 @@ def evaluate(
     episodes, key = checked("episodes", episodes, Episodes), jax.random.key(checked("seed", seed, Seed))
     env, seated = lineup(game, player, epsilon, options)
     outcomes = play_episodes(env, seated, key, episodes)
-    mean_score, stderr = _mean_and_error(outcomes.score)
-    mean_length, length_stderr = _mean_and_error(outcomes.steps)
+    mean_score, stderr = mean_and_error(outcomes.score)
+    mean_length, length_stderr = mean_and_error(outcomes.steps)
     win_rate, truncated_rate = float(outcomes.won.mean()), float(outcomes.truncated.mean())
     return Evaluation(episodes, mean_score, stderr, win_rate, mean_length, length_stderr, truncated_rate)
 
 
-def _mean_and_error(samples: np.ndarray) -> tuple[float, float]:
+def mean_and_error(samples: np.ndarray) -> tuple[float, float]:
     samples = samples.astype(np.float64)
     return float(samples.mean()), float(samples.std() / np.sqrt(max(len(samples) - 1, 1)))

@@ -1,4 +1,4 @@
-"""Seats a player who is given as a built-in name, a run folder, a policy file or a Player."""
+"""Seats a player who is given as a built-in name, a run folder, a policy file, a team file or a Player."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Any
 from pacjax.core.env import Env
 from pacjax.core.options import Fraction, checked
 from pacjax.core.player import Player, with_epsilon
-from pacjax.games import game_type, make
+from pacjax.games import default_seats, make
 from pacjax.learn.policy import Blueprint, Policy
 from pacjax.runs.policy import load
 
@@ -20,10 +20,13 @@ def found(game: str, source: PlayerSource) -> str | Player:
     if isinstance(source, Player):
         return source
     if isinstance(source, str):
-        rules = game_type(game)
-        is_built_in = any(source in seat.players for seat in rules(rules.options_type()).seats.values())
+        is_built_in = any(source in seat.players for seat in default_seats(game).values())
         if is_built_in or (source.isidentifier() and not Path(source).exists()):
             return source
+    if Path(source).suffix == ".py":
+        from pacjax.adapters import berkeley
+
+        return berkeley.team(source)
     return load(source)
 
 
@@ -31,6 +34,11 @@ def make_with_opponent(game: str, options: dict[str, Any]) -> Env:
     if options.get("opponent") is not None:
         options = options | {"opponent": found(game, options["opponent"])}
     return make(game, **options)
+
+
+def training_env(game: str, options: dict[str, Any]) -> Env:
+    """Mirrored, as a policy always sees its seat."""
+    return make_with_opponent(game, options | {"mirror": True})
 
 
 def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, Any]) -> tuple[Env, Player]:
@@ -42,7 +50,7 @@ def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, A
             player.act.observation,
         ):
             raise ValueError(f"this policy observes {player.act.observation}, not {options['observation']}")
-        if options.get("seat") in (None, player.act.seat):
+        if options.get("seat") in (None, player.act.seat, default_seats(game)[player.act.seat].twin):
             options = json.loads(player.trained_on) | options
     # Scripted players observe nothing, and are quickest on the state that `vector` goes with.
     env = make_with_opponent(game, {"observation": "vector"} | options)

@@ -15,7 +15,7 @@ from pacjax.runs import policy
 from pacjax.runs.checkpoints import Checkpoints
 from pacjax.runs.config import Config
 from pacjax.runs.folder import OPPONENT_FILE, Row, Run
-from pacjax.runs.lineup import found, make_with_opponent
+from pacjax.runs.lineup import found, training_env
 from pacjax.runs.trainer import Trainer
 
 Report = Callable[[float, list[Row]], None]  # told the progress, from 0 to 1, and the log so far
@@ -23,10 +23,10 @@ Report = Callable[[float, list[Row]], None]  # told the progress, from 0 to 1, a
 
 def start(config: Config, out: str | os.PathLike[str] | None) -> Run:
     """Makes the run's folder, once everything in `config` is known to be usable."""
-    config.make_learner(make_with_opponent(config.game, config.env))
     opponent = config.env["opponent"] and found(config.game, config.env["opponent"])
     if not isinstance(opponent, str | Policy | None):
         raise ValueError("a run must be able to save its opponent; give a built-in name or a trained policy")
+    config.make_learner(training_env(config.game, config.env))
     run = Run.create(f"{config.game}-{config.algo}", out)
     if isinstance(opponent, Policy):
         policy.save(opponent, run.path / OPPONENT_FILE)
@@ -42,7 +42,7 @@ def env_options(run: Run, config: Config) -> dict[str, Any]:
 
 def train(run: Run, config: Config, report: Report) -> None:
     """Trains from the last checkpoint, or from scratch, until the budget is spent."""
-    trainer = Trainer(config, make_with_opponent(config.game, env_options(run, config)))
+    trainer = Trainer(config, training_env(config.game, env_options(run, config)))
     checkpoints = Checkpoints(run.path / "checkpoints")
     if done := checkpoints.latest:
         rows = run.metrics[:done]

@@ -17,7 +17,7 @@ from pacjax.learn import learner_type
 from pacjax.runs.config import Config, recipe_text
 from pacjax.runs.files import write_atomically
 from pacjax.runs.folder import Run
-from pacjax.runs.lineup import make_with_opponent
+from pacjax.runs.lineup import training_env
 from pacjax.runs.trainer import Trainer
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def tune(
     distributions = {name: _distribution(base, name, values) for name, values in space.items()}
     if not distributions:
         raise ValueError("nothing is left to tune; give fewer options, or a space")
-    env = make_with_opponent(game, base.env)
+    env = training_env(game, base.env)
     base.make_learner(env)
 
     is_resumed = out is not None and Path(out, _STUDY_FILE).expanduser().is_file()

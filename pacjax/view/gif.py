@@ -1,6 +1,7 @@
 """Records an episode as an animated GIF."""
 
 import io
+import itertools
 import os
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pacjax.core.env import Env, Outcome
 from pacjax.core.options import Count, Seed, checked
 from pacjax.core.player import Player
-from pacjax.core.rollout import streams
+from pacjax.core.rollout import watch
 from pacjax.runs.files import write_atomically
 from pacjax.runs.lineup import PlayerSource, lineup
 
@@ -50,19 +51,11 @@ def replay(
 
 
 def _record(env: Env, player: Player, seed: int, max_frames: int) -> tuple[list[Image.Image], Outcome]:
-    stream = jax.tree.map(lambda leaf: leaf[0], streams(jax.random.key(seed), 1))
-    episode = jax.jit(env.begin)(stream, player)
-    outcome = jax.device_get(env.outcome(episode))
-    tiles_along = max(jax.eval_shape(lambda state: env.render(state, 1), episode).shape[:2])
-    tile_pixels = max(_MIN_TILE, _SIDE // tiles_along)
-    play, font = jax.jit(env.play), ImageFont.load_default(_CAPTION * 0.6)
-    frames = []
-    while True:
+    frames, font = [], ImageFont.load_default(_CAPTION * 0.6)
+    tile_pixels = max(_MIN_TILE, _SIDE // max(env.game.board_shape))
+    for episode, outcome in itertools.islice(watch(env, player, jax.random.key(seed)), max_frames):
         frames.append(_captioned(np.asarray(env.render(episode, tile_pixels)), outcome, font))
-        if outcome.done or len(frames) == max_frames:
-            return frames, outcome
-        episode, outcome = play(episode, player)
-        outcome = jax.device_get(outcome)
+    return frames, outcome
 
 
 def _captioned(picture: np.ndarray, outcome: Outcome, font: Any) -> Image.Image:

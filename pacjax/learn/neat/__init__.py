@@ -10,9 +10,10 @@ from jax import Array
 
 from pacjax.core.env import Env
 from pacjax.learn.evolution import Evolution, Figures, Generation
-from pacjax.learn.neat import genome, population
+from pacjax.learn.neat import genome, population, whitening
 from pacjax.learn.neat.options import NEATOptions
 from pacjax.learn.neat.population import Population
+from pacjax.learn.neat.whitening import Whitening
 from pacjax.learn.networks import Params
 from pacjax.learn.policy import Blueprint
 
@@ -20,6 +21,7 @@ from pacjax.learn.policy import Blueprint
 class Search(struct.PyTreeNode):
     population: Population
     last_species: Array  # int32[slot, number and size], of the generation before
+    whitening: Whitening | None
 
 
 class NEAT(Evolution[Search]):
@@ -47,15 +49,21 @@ class NEAT(Evolution[Search]):
         needed = self.graph.num_outputs + options.num_hidden
         if isinstance(needed, int) and needed > options.max_nodes:
             raise ValueError(f"max_nodes must be at least {needed}, for the outputs and num_hidden")
+        if options.whiten_inputs and self.graph.num_inputs > whitening.MAX_INPUTS:
+            raise ValueError(
+                f"at most {whitening.MAX_INPUTS} inputs can be whitened, not {self.graph.num_inputs}"
+            )
 
     def begin(self, key: Array) -> Search:
         first = population.first_generation(self.options, self.graph.num_inputs, self.graph.num_outputs, key)
-        return Search(first, jnp.zeros((self.options.max_species, 2), jnp.int32))
+        white = whitening.from_random_play(self.env, self.graph, key) if self.options.whiten_inputs else None
+        return Search(first, jnp.zeros((self.options.max_species, 2), jnp.int32), white)
 
     def ask(self, search: Search, key: Array) -> tuple[Search, Params]:
-        return search, jax.vmap(lambda one: genome.expressed(one, self.graph.num_outputs))(
+        graphs = jax.vmap(lambda one: genome.expressed(one, self.graph.num_outputs))(
             search.population.genomes
         )
+        return search, graphs if search.whitening is None else jax.vmap(search.whitening.folded_into)(graphs)
 
     def tell(
         self, search: Search, members: Params, fitness: Array, key: Array, progress: Array
@@ -71,7 +79,8 @@ class NEAT(Evolution[Search]):
             "species_cap_hits": old.species_cap_hits,
             "solved": fitness.max() >= self.options.fitness_threshold,
         }
-        return Search(new, jnp.stack([old.species.number, old.members.sum(1, dtype=jnp.int32)], 1)), figures
+        census = jnp.stack([old.species.number, old.members.sum(1, dtype=jnp.int32)], 1)
+        return search.replace(population=new, last_species=census), figures
 
     def census(self, state: Generation) -> dict[int, int]:
         return {number: size for number, size in state.search.last_species.tolist() if number}

@@ -1,7 +1,6 @@
 """The network that a genome expresses. A node gives `activation(bias + weighted sum)`, as in neat-python."""
 
 import dataclasses
-import math
 from collections.abc import Callable
 from typing import Annotated, ClassVar
 
@@ -55,10 +54,6 @@ class Graph(Network):
 
     kinds: ClassVar = ("per_action", "mlp")
     options: GraphOptions
-
-    @property
-    def num_inputs(self) -> int:
-        return math.prod(self.input_shape)
 
     def init(self, key: Array) -> Params:
         nodes = self.options.max_nodes

@@ -34,6 +34,9 @@ class NEATOptions(EvolutionOptions, GraphOptions):
     fitness_threshold: float = 1e30
     """Stop early, once a member's fitness reaches this."""
 
+    whiten_inputs: bool = False
+    """Evolve on inputs that random play shows to be uncorrelated and of one scale. neat-python does not."""
+
     num_hidden: Number = 4
     initial_links: Fraction = 0.3
     """The share of possible links that the first genomes have."""

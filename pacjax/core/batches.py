@@ -1,0 +1,58 @@
+"""For the few steps of a single game that are quick only when they see the whole batch."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+from jax.custom_batching import custom_vmap
+
+from pacjax.core.arrays import Tree
+
+_RARE_SHARE, _MIN_RARE = 64, 4  # `rarely` takes one game in this many at a time, and at least so many
+
+
+def whole_batch(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Turns a function of a batch, along a first axis, into one of a single item. However often that is
+    vmapped, `function` gets all the items at once."""
+    batched = custom_vmap(function)
+
+    @batched.def_vmap
+    def merge(size: int, is_batched: Any, *args: Any) -> tuple[Any, Any]:
+        def merged(leaf: Array, has_axis: bool) -> Array:
+            leaf = leaf if has_axis else jnp.broadcast_to(leaf, (size, *leaf.shape))
+            return leaf.reshape(size * leaf.shape[1], *leaf.shape[2:])
+
+        result = batched(*jax.tree.map(merged, list(args), list(is_batched)))
+        split = jax.tree.map(lambda leaf: leaf.reshape(size, len(leaf) // size, *leaf.shape[1:]), result)
+        return split, jax.tree.map(lambda _: True, split)
+
+    return lambda *args: jax.tree.map(
+        lambda leaf: leaf[0], batched(*jax.tree.map(lambda leaf: jnp.asarray(leaf)[None], args))
+    )
+
+
+def rarely(needed: Array, function: Callable[..., Tree], value: Tree, *args: Any) -> Tree:
+    """`function(value, *args) if needed else value`. Unlike a vmapped `cond`, it works only on the games that
+    need it, and costs a batch in which none does next to nothing."""
+
+    def in_batch(needed: Array, value: Tree, args: Any) -> Tree:
+        count = len(needed)
+        width = min(count, max(count // _RARE_SHARE, _MIN_RARE))
+
+        def serve_some(carry: tuple[Array, Tree]) -> tuple[Array, Tree]:
+            waiting, value = carry
+            chosen = first_indices(waiting, width)
+            some, their_args = jax.tree.map(lambda leaf: leaf.at[chosen].get(mode="clip"), (value, args))
+            served = jax.vmap(function)(some, *their_args)
+            return jax.tree.map(lambda old, new: old.at[chosen].set(new, mode="drop"), carry, (False, served))
+
+        return lax.while_loop(lambda carry: carry[0].any(), serve_some, (needed, value))[1]
+
+    return whole_batch(in_batch)(needed, value, args)
+
+
+def first_indices(flags: Array, count: int) -> Array:
+    """Where the first `count` true flags are. If there are fewer, `len(flags)` fills the rest."""
+    return jnp.searchsorted(jnp.cumsum(flags), jnp.arange(1, count + 1), method="scan_unrolled")

@@ -1,0 +1,51 @@
+"""A row of numbers for each action, about the cell that it leads to. No row depends on the maze's size."""
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import of_maze, once
+from pacjax.core.features import action_rows, bearing, closeness
+from pacjax.games.capture import rules
+from pacjax.games.capture.board import Board
+from pacjax.games.capture.rules import SCARED_MOVES, Sight
+from pacjax.games.capture.survey import Survey
+from pacjax.mazes.flood import NO_WAY
+
+_WARY_MOVES = 3  # a ghost whose scare ends this soon is already a threat
+
+
+def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) -> Array:
+    survey, actions = Survey(board, sight, index), np.arange(moves.STOP + 1, dtype=np.int32)
+    actions = np.where(mirrored & (actions < moves.STOP), actions ^ 1, actions)
+    me, legal = survey.me, moves.allows(rules.legal(board, sight, index), actions)
+    targets = once(me.cell + np.array(board.steps, np.int32)[actions])
+    to_line = survey.between(targets[:, None], survey.line).min(1)
+    goals = [
+        survey.nearest_dot(targets),
+        survey.nearest(targets, survey.capsules_to_eat),
+        to_line,
+        survey.nearest(targets, survey.ghosts(_WARY_MOVES)),
+        survey.nearest(targets, survey.invaders),
+        survey.between(targets, survey.mate.cell),
+    ]
+    opponents, to_home = survey.opponents, to_line[moves.STOP] * me.is_pacman
+    columns = [
+        *[column for goal in goals for column in bearing(goal, goal[moves.STOP], NO_WAY)],
+        of_maze(board.dead_ends, sight.maze, targets),
+        (targets >= board.half) == index % 2,
+        actions == moves.STOP,
+        actions == moves.opposite(me.heading),
+        jnp.float32(index // 2),
+        me.scared / SCARED_MOVES,
+        jnp.minimum(opponents[0].scared, opponents[1].scared) / SCARED_MOVES,
+        (opponents[0].is_pacman.astype(jnp.int32) + opponents[1].is_pacman) / 2,
+        1 - closeness(me.carrying),
+        1 - closeness(opponents[0].carrying + opponents[1].carrying),
+        jnp.tanh(rules.lead(sight, index) / 8),
+        rules.dots_to_eat(sight, index) <= rules.SPARE_DOTS,
+        sight.time_left / (length + 1),
+        closeness(jnp.maximum(sight.time_left // 4 - to_home, 0)),
+    ]
+    return action_rows(legal, columns)

@@ -1,0 +1,140 @@
+"""What a network sees of Capture the Flag. Agents come in the order: itself, its teammate, the opponents.
+
+Mirrored, the board is given a half turn, so that Blue sees what Red would.
+"""
+
+import functools
+import math
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import interleave, of_maze, once
+from pacjax.core.game import Observation
+from pacjax.games.capture import features, rules
+from pacjax.games.capture.board import AGENTS, NO_CELL, Board
+from pacjax.games.capture.rules import SCARED_MOVES, SONAR_NOISE, Agent, Sight
+
+WALLS, DOTS, CAPSULES, HOME, ITSELF = range(5)  # planes; the other agents follow, and then the status
+_BYTE = 256
+_WALL = 2  # in `vector`, where a dot is 1
+
+
+def observations(board: Board, length: int, *, mirrored: bool) -> dict[str, Observation]:
+    status = _status_highs(board, length)
+    on_planes = np.ones(_status_planes(board) * board.area, int)
+    on_planes[: len(status)] = status
+    planes = [np.full(board.area, high) for high in [1] * ITSELF + [moves.STOP + 1] * len(AGENTS)]
+    grid_highs = np.stack([*planes, *on_planes.reshape(-1, board.area)], -1).reshape(
+        board.height, board.width, -1
+    )
+    place = [board.width - 1, board.height - 1]
+    places = [*place, moves.STOP] * len(AGENTS) + place * board.start_capsules.shape[1]
+    return {
+        "grid": Observation(functools.partial(grid, board, mirrored), high=grid_highs),
+        "vector": Observation(
+            functools.partial(vector, board, mirrored), high=np.array([_WALL] * board.area + places + status)
+        ),
+        "features": Observation(
+            functools.partial(features.rows, board, length, mirrored), low=-1, per_action=True
+        ),
+    }
+
+
+def grid(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
+    """[height, width, planes]: walls, dots, capsules, its own half, and each agent in sight as 1 + its heading.
+    The last plane starts with the status."""
+    cells, area, planes = board.cells, board.area, ITSELF + len(AGENTS) + _status_planes(board)
+    walls = of_maze((~board.open).astype(np.uint8), sight.maze)
+    scenery = [walls, cells.unpack(sight.dots), jnp.zeros_like(walls), jnp.asarray(board.halves[index % 2])]
+    turned = (slice(None, None, -1), slice(None)) if mirrored else (slice(None), slice(None, None, -1))
+    upright = [
+        once(plane[:area].reshape(board.width, board.height)[turned].T).reshape(-1) for plane in scenery
+    ]
+
+    def mark(cell: Array, plane: int, value: Array) -> tuple[Array, Array]:
+        x, y = _place(board, mirrored, cell)
+        return ((board.height - 1 - y) * board.width + x) * planes + plane, value * (cell != NO_CELL)
+
+    agents = _in_order(sight, index)
+    marks = [mark(cell, CAPSULES, jnp.uint8(1)) for cell in sight.capsules]
+    marks += [
+        mark(agent.cell, plane, 1 + _heading(mirrored, agent)) for plane, agent in enumerate(agents, ITSELF)
+    ]
+    first = ITSELF + len(AGENTS)
+    marks += [
+        (jnp.int32(n % area * planes + first + n // area), value)
+        for n, value in enumerate(_status(board, sight, index))
+    ]
+    spots, values = once(
+        (
+            jnp.stack([spot for spot, _ in marks]),
+            jnp.stack([value.astype(_type(board)) for _, value in marks]),
+        )
+    )
+    image = (
+        interleave(upright, planes)
+        .reshape(-1)
+        .astype(_type(board))
+        .at[spots]
+        .add(values, mode="promise_in_bounds")
+    )
+    return once(image).reshape(board.height, board.width, planes)
+
+
+def vector(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
+    """Each cell (0 empty, 1 dot, 2 wall), column by column from the bottom left; x, y and heading of each
+    agent; x and y of each capsule; and the status. What is hidden or eaten is at 0, 0."""
+    cells = board.cells.unpack(sight.dots) | of_maze((_WALL * ~board.open).astype(np.uint8), sight.maze)
+    numbers = [
+        n
+        for agent in _in_order(sight, index)
+        for n in (*_place(board, mirrored, agent.cell), _heading(mirrored, agent))
+    ]
+    capsules = sight.capsules[:: -1 if mirrored else 1]
+    numbers += [n for cell in capsules for n in _place(board, mirrored, cell)] + _status(board, sight, index)
+    parts = [cells[: board.area][:: -1 if mirrored else 1], *(number[None] for number in numbers)]
+    return jnp.concatenate(once([part.astype(_type(board)) for part in parts]))
+
+
+def _status(board: Board, sight: Sight, index: int) -> list[Array]:
+    """For each agent: whether it is a Pacman, its timer, its dots carried and returned, and its sonar + 6.
+    Then whether this is the team's second agent, and the moves left in two digits of base 256."""
+    numbers = []
+    for other in _order(index):
+        agent, sonar = sight.agents[other], sight.sonar[other] + SONAR_NOISE
+        numbers += [agent.is_pacman, agent.scared, agent.carrying, agent.returned, sonar]
+    return [*numbers, jnp.int32(index // 2), sight.time_left // _BYTE, sight.time_left % _BYTE]
+
+
+def _status_highs(board: Board, length: int) -> list[int]:
+    dots = max(1, int(board.total_dots.max()))
+    agent = [1, SCARED_MOVES, dots, dots, board.width + board.height + 2 * SONAR_NOISE]
+    return [*agent * len(AGENTS), 1, max(1, (length + 1) // _BYTE), _BYTE - 1]
+
+
+def _status_planes(board: Board) -> int:
+    return math.ceil(len(_status_highs(board, 0)) / board.area)
+
+
+def _type(board: Board) -> np.dtype:
+    """uint8, but for the largest boards."""
+    return np.min_scalar_type(max(_status_highs(board, 0)))
+
+
+def _order(index: int) -> tuple[int, ...]:
+    return index, rules.teammate(index), *rules.opponents(index)
+
+
+def _in_order(sight: Sight, index: int) -> list[Agent]:
+    return [sight.agents[other] for other in _order(index)]
+
+
+def _place(board: Board, mirrored: bool, cell: Array) -> tuple[Array, Array]:
+    return rules.coordinates(board, (cell != NO_CELL) * (board.area - 1 - cell) if mirrored else cell)
+
+
+def _heading(mirrored: bool, agent: Agent) -> Array:
+    return moves.half_turned(agent.heading) if mirrored else agent.heading
