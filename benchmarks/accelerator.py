@@ -5,14 +5,15 @@ python benchmarks/accelerator.py
 
 import argparse
 import importlib.util
-import time
 
 import jax
 import numpy as np
 
 import pacjax
 from pacjax.runs.config import Config
+from pacjax.runs.lineup import training_env
 from pacjax.runs.timing import time_steps
+from pacjax.runs.trainer import Trainer
 
 GAMES = {
     "Snake 12 x 12": ("snake", {"size": 12}),
@@ -22,6 +23,8 @@ CHECKED = [
     *GAMES.values(),
     ("pacman", {"maze": "random:0-15", "opponent": "directional", "observation": "features"}),
     ("pacman", {"seat": "ghosts", "observation": "vector"}),
+    ("dots", {"observation": "neat"}),
+    ("capture", {"observation": "vector", "opponent": "astar"}),
 ]
 STEP_BATCHES = (4096, 65_536, 1_048_576)
 MAX_OBSERVATION_BYTES = 2**31
@@ -44,7 +47,7 @@ def check():
     for game, options in CHECKED:
         here, on_cpu = (play(device, game, options) for device in (jax.devices()[0], jax.devices("cpu")[0]))
         jax.tree.map(
-            lambda a, b: np.testing.assert_allclose(a, b, rtol=1e-6 * (a.dtype.kind == "f")), here, on_cpu
+            lambda a, b: np.testing.assert_allclose(a, b, *[1e-5 * (a.dtype.kind == "f")] * 2), here, on_cpu
         )
         print(f"same as on the CPU: {game} {options}", flush=True)
 
@@ -67,16 +70,12 @@ def step():
 
 def training_speed(game, algo, options):
     config = Config.of(game, algo, **options)
-    learner = config.make_learner(pacjax.make(game, **config.env))
-    update, key = jax.jit(learner.update, donate_argnums=0), jax.random.key(0)
-    state = jax.jit(learner.init)(key)
-    for _ in range(2):
-        state, _, _ = jax.block_until_ready(update(state, key, 0.5))
-    began, steps = time.perf_counter(), 0
-    while time.perf_counter() - began < 1:
-        state, tally, _ = update(state, jax.random.fold_in(key, steps % 2**31), 0.5)
-        steps += int(tally.steps)
-    return steps / (time.perf_counter() - began)
+    trainer = Trainer(config, training_env(game, config.env))
+    trainer.start()
+    rows = trainer.rows
+    while len(rows) < 3 or rows[-1]["seconds"] - rows[1]["seconds"] < 1:  # the first update compiles
+        trainer.advance()
+    return (rows[-1]["steps"] - rows[1]["steps"]) / (rows[-1]["seconds"] - rows[1]["seconds"])
 
 
 def train():

@@ -12,7 +12,7 @@ from tests.helpers import ROOT
 PAGES = [
     page for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))] if "```" in page.read_text()
 ]
-SHORT = {"steps": 1000, "minutes": None}
+SHORT = {"steps": 1000, "minutes": None, "generations": None}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -84,8 +84,8 @@ def require_game(game: str | None) -> str:
 def parse(
     usage: str, args: Sequence[str], groups: Sequence[type[Options]], defaults: Mapping[str, Any] = {}
 ) -> dict[str, Any]:
-    """The options that `args` names, and no others. They are checked later, beside those from other sources."""
-    unchecked = [
+    """The options that `args` names, and no others. They are checked later, with the rest."""
+    unchecked: list[type[Options]] = [
         type(group.__name__, (group,), {"__post_init__": lambda _: None, "__doc__": group.__doc__})
         for group in groups
     ]

@@ -1,5 +1,7 @@
 """Array idioms that keep a batched step fast."""
 
+import functools
+import operator
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -32,6 +34,15 @@ def _fenced(tree: Tree) -> Tree:
 
 def _unchanged(tree: Tree) -> Tree:
     return tree
+
+
+def constant(table: np.ndarray) -> Array:
+    """`table`, read from memory. XLA would otherwise compute a regular one afresh inside each loop."""
+    return once(jnp.asarray(table))
+
+
+def indices(count: int, dtype: Any) -> Array:
+    return constant(np.arange(count, dtype=dtype))
 
 
 def select(condition: ArrayLike, if_true: Tree, if_false: Tree) -> Tree:
@@ -98,6 +109,10 @@ def least(values: Array) -> Array:
 def put(array: Array, index: Array, value: Array) -> Array:
     """`array` with `value` at an index that is known to be in range."""
     return once(array.at[index].set(once(value), mode="promise_in_bounds", wrap_negative_indices=False))
+
+
+def added(terms: Sequence[Array]) -> Array:
+    return functools.reduce(operator.add, terms)
 
 
 def gap(a: Array, b: Array) -> Array:

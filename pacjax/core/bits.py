@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from pacjax.core.arrays import lookup, once
+from pacjax.core.arrays import indices, lookup, once
 
 _VECTOR_BYTES = 32
 _MIN_VECTORS = 2  # LLVM unrolls a shorter loop into scalar code
@@ -90,7 +90,7 @@ class BitLayout:
     def _only(self, member: Array) -> Array:
         byte, bit = self.place(member)
         index_type = np.min_scalar_type(self.width)
-        is_its_byte = once(np.arange(self.width, dtype=index_type)) == once(byte.astype(index_type))
+        is_its_byte = indices(self.width, index_type) == once(byte.astype(index_type))
         return -is_its_byte.astype(jnp.uint8) & bit
 
     @property

@@ -60,7 +60,7 @@ class ES(Evolution[Any]):
             if not defaults:
                 raise ValueError(f"the player {options.script} has no parameters to tune")
             self._units = jax.tree.map(lambda value: abs(value) or 1, defaults)
-            self._first = lambda _: jax.tree.map(
+            self._first = lambda key: jax.tree.map(
                 lambda value, unit: jnp.float32(value / unit), defaults, self._units
             )
 

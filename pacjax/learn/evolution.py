@@ -1,4 +1,4 @@
-"""What the evolving learners share: scoring a population, and choosing a champion. An update is a generation."""
+"""What the evolving learners share: rating a population and choosing a champion, a generation an update."""
 
 import abc
 import dataclasses

@@ -16,7 +16,7 @@ from pacjax.learn.networks import InputOptions, Network, Params, best_action
 
 @dataclasses.dataclass(frozen=True)
 class Blueprint:
-    """All that a network policy is, apart from its weights. Calling it acts: the legal action of highest value."""
+    """A network policy, less its weights. Calling it gives the legal action of highest value."""
 
     game: str
     seat: str

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import jax
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pacjax.core.options import Range, Seed, checked
 from pacjax.core.rollout import play_episodes
@@ -46,6 +47,6 @@ def evaluate(
     return Evaluation(episodes, mean_score, stderr, win_rate, mean_length, length_stderr, truncated_rate)
 
 
-def mean_and_error(samples: np.ndarray) -> tuple[float, float]:
-    samples = samples.astype(np.float64)
+def mean_and_error(samples: ArrayLike) -> tuple[float, float]:
+    samples = np.asarray(samples, np.float64)
     return float(samples.mean()), float(samples.std() / np.sqrt(max(len(samples) - 1, 1)))

@@ -62,8 +62,8 @@ def tournament(
     seed: int = 0,
     **options: Any,
 ) -> Tournament:
-    """Where two seats have the same task, each pair plays `episodes` duels in either colour. Otherwise everybody
-    plays the same episodes in one seat, and of each pair the higher score wins. `options` go to `make`."""
+    """Where two seats have the same task, each pair plays `episodes` duels in either colour. Otherwise all
+    play the same episodes in one seat, and of each pair the higher score wins. `options` go to `make`."""
     episodes, key = checked("episodes", episodes, Episodes), jax.random.key(checked("seed", seed, Seed))
     names, sources = _named(players)
     env = make_with_opponent(game, {"observation": "vector"} | options)
@@ -115,17 +115,23 @@ def _tabulated(names: list[str], margins: np.ndarray) -> Tournament:
     ]
     standings = [
         Standing(
-            1 + sum(bool(other > merit) for other in merits),
-            names[a],
-            *results[a].sum(0).tolist(),
-            float(merit[1]),
-            100 * sum(bool(other < merit) for other in merits) / (count - 1),
-            *(float(figures[a]) for figures in (rating, low, high)),
+            rank=1 + sum(bool(other > merit) for other in merits),
+            player=names[a],
+            **_record(results[a].sum(0)),
+            margin=float(merit[1]),
+            percentile=100 * sum(bool(other < merit) for other in merits) / (count - 1),
+            elo=float(rating[a]),
+            elo_low=float(low[a]),
+            elo_high=float(high[a]),
         )
         for a, merit in enumerate(merits)
     ]
-    matches = [
-        Match(names[a], names[b], *results[a, b].tolist(), *mean_and_error(margins[:, :, a, b].mean(0)))
-        for a, b in itertools.combinations(range(count), 2)
-    ]
+    matches = []
+    for a, b in itertools.combinations(range(count), 2):
+        margin, stderr = mean_and_error(margins[:, :, a, b].mean(0))
+        matches.append(Match(names[a], names[b], **_record(results[a, b]), margin=margin, stderr=stderr))
     return Tournament(sorted(standings, key=lambda standing: standing.rank), matches)
+
+
+def _record(counts: np.ndarray) -> dict[str, int]:
+    return dict(zip(("wins", "ties", "losses"), counts.tolist(), strict=True))

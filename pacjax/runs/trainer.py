@@ -25,7 +25,7 @@ from pacjax.runs.folder import OPPONENT_FILE, Row
 
 @dataclasses.dataclass(frozen=True)
 class _Program:
-    """All that a compiled update depends on. The dials are its arguments, so turning them compiles nothing."""
+    """All that a compiled update depends on. The dials are arguments, so turning them compiles nothing."""
 
     kind: type[Learner]
     env: Env

@@ -68,7 +68,7 @@ def _plot_species(files: list[Path], out: Path) -> None:
 
 
 def _draw_graph(weights: dict[str, np.ndarray], options: GraphOptions, outputs: list[str], out: Path) -> None:
-    """Inputs on the left and outputs on the right; each hidden node stands by its longest way to an output."""
+    """Inputs on the left and outputs on the right; a hidden node stands by its longest way to an output."""
     links = np.concatenate([weights["from_inputs"], weights["from_nodes"]])
     inputs, is_output = len(weights["from_inputs"]), np.arange(options.max_nodes) < len(outputs)
     layer = np.where(is_output, 0, -1)
@@ -102,14 +102,14 @@ def _draw_graph(weights: dict[str, np.ndarray], options: GraphOptions, outputs: 
             )
             axes.annotate(
                 label,
-                places[index],
+                places[index].tolist(),
                 ha="center",
                 va="center",
                 size=8,
                 bbox={"boxstyle": "round", "fc": "white"},
             )
         elif np.count_nonzero(layer[:inputs] >= 0) <= _MAX_LABELS:
-            axes.annotate(f"input {index} ", places[index], ha="right", va="center", size=7)
+            axes.annotate(f"input {index} ", places[index].tolist(), ha="right", va="center", size=7)
     axes.set(
         xlim=(-layer.max() - 0.3, 0.2),
         ylim=(0, 1),

@@ -8,25 +8,33 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from scipy import stats
 
 import pacjax
 from pacjax.core.player import View
+from pacjax.core.rollout import play_episodes
 from pacjax.games.capture import astar, baseline, rules
-from tests.helpers import REFERENCE, reference_files
+from tests.helpers import KEY, REFERENCE, reference_files
 
 NAMES = ["North", "South", "West", "East", "Stop"]  # by our action numbers
 LAYOUTS = REFERENCE / "capture" / "layouts"
+STAGES = ("astar2", "astar3", "astar4", "astar5")
 TRACES = reference_files("capture/traces/*.json.gz")
 
 
-@functools.cache
-def game_on(layout):
-    return pacjax.make("capture", maze=LAYOUTS / layout).game
+def pool_of(layout):
+    """The generated layouts have one size, and as a pool they share their compilations."""
+    return tuple(sorted(LAYOUTS.glob("RANDOM*"))) if layout.startswith("RANDOM") else (LAYOUTS / layout,)
 
 
 @functools.cache
-def compiled(layout, job, agent):
-    game = game_on(layout)
+def game_on(pool):
+    return pacjax.make("capture", maze=pool).game
+
+
+@functools.cache
+def compiled(pool, job, agent):
+    game = game_on(pool)
 
     def view(state):
         return View(game, agent, game.visible(state, agent, jnp.uint32(0)), game.legal(state, agent))
@@ -43,15 +51,14 @@ def compiled(layout, job, agent):
     return jax.jit(jobs[job])
 
 
-@functools.cache
 def replayed(path):
     """The trace, and the state before each move and after the last."""
     trace = json.loads(gzip.decompress(path.read_bytes()))
-    states = [
-        game_on(trace["layout"]).start(jnp.uint32(0)).replace(time_left=jnp.int32(trace["options"]["length"]))
-    ]
+    pool = pool_of(trace["layout"])
+    draws_it = jnp.uint32((pool.index(LAYOUTS / trace["layout"]) + 0.5) / len(pool) * 2**32)
+    states = [game_on(pool).start(draws_it).replace(time_left=jnp.int32(trace["options"]["length"]))]
     for step in trace["steps"]:
-        move = compiled(trace["layout"], "move", step["agent"])
+        move = compiled(pool, "move", step["agent"])
         states.append(move(states[-1], np.int32(NAMES.index(step["action"]))))
     return trace, jax.device_get(states)
 
@@ -82,7 +89,8 @@ def snapshot(game, state):
 @pytest.mark.parametrize("path", TRACES)
 def test_a_capture_trace_replays_exactly(path):
     trace, states = replayed(path)
-    game, dots = game_on(trace["layout"]), set(map(tuple, trace["initial"]["food"]))
+    pool = pool_of(trace["layout"])
+    game, dots = game_on(pool), set(map(tuple, trace["initial"]["food"]))
     records = [trace["initial"], *(step["after"] for step in trace["steps"])]
     for number, (state, record) in enumerate(zip(states, records, strict=True)):
         dots = dots - set(map(tuple, record.get("food_removed", []))) | set(
@@ -92,7 +100,7 @@ def test_a_capture_trace_replays_exactly(path):
         found = snapshot(game, state) | {"next": None, "legal": [], "visible": []}
         if not found["over"]:
             agent = (trace["options"]["starter"] + number) % 4
-            legal, visible = jax.device_get(compiled(trace["layout"], "see", agent)(state))
+            legal, visible = jax.device_get(compiled(pool, "see", agent)(state))
             legal = [NAMES[action] for action in baseline.BERKELEY_ORDER if legal >> action & 1]
             found |= {"next": agent, "legal": legal, "visible": visible}
         assert found == {
@@ -111,12 +119,20 @@ def test_a_capture_trace_replays_exactly(path):
     for number, (state, step) in enumerate(zip(states, trace["steps"], strict=False)):
         agent, action = step["agent"], NAMES.index(step["action"])
         if team_of(step) == "baseline":
-            values, choice = jax.device_get(compiled(trace["layout"], "baseline", agent)(state))
+            values, choice = jax.device_get(compiled(pool, "baseline", agent)(state))
             assert {name: values[NAMES.index(name)] for name in step["values"]} == step["values"], number
             is_fixed = rules.dots_to_eat(state, agent) <= rules.SPARE_DOTS
             assert choice == action if is_fixed else values[choice] == values[action], number
         elif team_of(step) == "astar":
             # In the mode FOLLOW, the options are the first steps of the shortest paths to its goal.
-            options, mode, memories[agent] = compiled(trace["layout"], "astar", agent)(state, memories[agent])
+            options, mode, memories[agent] = compiled(pool, "astar", agent)(state, memories[agent])
             assert int(options) >> action & 1, number
             assert (int(mode) in (astar.WANDER, astar.BREAK_OUT)) == step["drawn"], number
+
+
+@pytest.mark.parametrize("maze", reference_files("capture/layouts/defaultCapture.lay"))
+def test_the_capture_teams_do_as_well_against_the_baseline_as_in_the_original(maze):
+    env = pacjax.make("capture", maze=maze, observation="vector")
+    for team, wins, games in [("astar", 37, 44), *zip(STAGES, (10, 10, 10, 8), [10] * 4, strict=True)]:
+        won = play_episodes(env, env.player(team), KEY, 56).won
+        assert stats.fisher_exact([[won.sum(), (~won).sum()], [wins, games - wins]]).pvalue > 0.01, team

@@ -117,7 +117,7 @@ def test_epsilon_is_the_chance_of_a_random_move():
 def test_an_episode_is_the_same_however_many_are_played(monkeypatch):
     env = pacjax.make("snake")
     few = play_episodes(env, env.player("greedy"), KEY, 40)
-    monkeypatch.setattr("pacjax.core.rollout._CPU_LANES", 3)
+    monkeypatch.setattr("pacjax.core.rollout._CPU_LANES", (3, 3))
     many = play_episodes(env, env.player("greedy"), KEY, 41)
     assert_same(few, item(many, slice(40)))
     assert many.done.all() and len(set(few.steps.tolist())) > 10

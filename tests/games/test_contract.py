@@ -1,5 +1,8 @@
 """What holds for every game, seat and observation kind."""
 
+import functools
+import itertools
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -7,30 +10,56 @@ import pytest
 
 import pacjax
 from pacjax.games import GAMES
-from tests.helpers import KEY, assert_same, item, walled, wander
+from tests.helpers import KEY, assert_same, item, walled
 
-SMALL = {"snake": {"size": 4}, "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")}}
-LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}}
+SMALL = {
+    "snake": {"size": 4},
+    "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")},
+    "dots": {"maze": walled("P..G", ".%%.", "....")},
+    "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
+}
+LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}, "dots": {}, "capture": {}}
+STATE_BYTES = {"snake": 256, "pacman": 256, "dots": 1024, "capture": 512}
 SEATS = {
     (name, seat): spec
     for name, game in GAMES.items()
     for seat, spec in game(game.options_type()).seats.items()
 }
 KINDS = [(*place, kind) for place, spec in SEATS.items() for kind in [*spec.observations, "pixels"]]
+FLOAT_KINDS = ("features", "neat")
+LIMIT = 12
 every_seat = pytest.mark.parametrize(("game", "seat"), SEATS)
+
+
+@functools.cache
+def played(game, seat):
+    """Some rounds of a batch with a short time limit: the states before each, the actions, the timesteps."""
+    envs = pacjax.make_vec(game, 32, seat=seat, max_steps=LIMIT, **SMALL[game])
+    actions = np.random.default_rng(0).integers(0, envs.env.num_actions, (60, 32, *envs.env.action_shape))
+    states, timesteps = [envs.reset(KEY)[0]], []
+    for action in actions:
+        state, timestep = envs.step(states[-1], action)
+        states.append(state)
+        timesteps.append(timestep)
+    return envs, jax.device_get(states), actions, jax.device_get(timesteps)
+
+
+@functools.cache
+def single_step(game, seat):
+    return jax.jit(jax.vmap(played(game, seat)[0].env.step))
 
 
 @pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
 def test_observations_stay_in_their_spec(game, seat, kind):
-    envs = pacjax.make_vec(game, 16, seat=seat, observation=kind, **SMALL[game])
-    env, (_, timesteps) = envs.env, wander(envs, 60)
-    assert timesteps.action_mask.shape == (60, 16, *env.action_shape, env.num_actions)
-    assert timesteps.reward.shape == (60, 16, *env.action_shape)
-    for seen in (timesteps.observation, timesteps.final_observation):
-        assert seen.shape == (60, 16, *env.observation_shape)
-        assert seen.dtype == (np.float32 if kind == "features" else np.uint8)
-        assert ((env.observation_spec.low <= seen) & (seen <= env.observation_spec.high)).all()
-        assert (seen[0] != seen[1]).any()
+    envs, states, _, _ = played(game, seat)
+    env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
+    env.game = envs.env.game  # whose layout the states have
+    seen, mask = jax.jit(jax.vmap(env.observe))(jax.tree.map(lambda *leaves: np.concatenate(leaves), *states))
+    assert mask.shape == (61 * 32, *env.action_shape, env.num_actions)
+    assert seen.shape == (61 * 32, *env.observation_shape)
+    assert seen.dtype == (np.float32 if kind in FLOAT_KINDS else np.uint8)
+    assert ((env.observation_spec.low <= seen) & (seen <= env.observation_spec.high)).all()
+    assert (seen[0] != seen[1:]).any()
 
 
 @every_seat
@@ -41,46 +70,44 @@ def test_the_shape_of_features_does_not_depend_on_the_board(game, seat):
 
 @every_seat
 def test_a_batch_steps_like_single_games_and_keeps_their_last_observation(game, seat):
-    envs = pacjax.make_vec(game, 32, seat=seat, max_steps=12, **SMALL[game])
-    single, random = jax.jit(jax.vmap(envs.env.step)), np.random.default_rng(0)
-    state, _ = envs.reset(KEY)
+    envs, states, actions, timesteps = played(game, seat)
     deaths = timeouts = 0
-    for _ in range(60):
-        actions = random.integers(0, envs.env.num_actions, (32, *envs.env.action_shape))
-        alone = single(state, actions)[1]
-        state, timestep = envs.step(state, actions)
+    for (before, state), action, timestep in zip(itertools.pairwise(states), actions, timesteps, strict=True):
+        alone = jax.device_get(single_step(game, seat)(before, action)[1])
+        assert timestep.reward.shape == (32, *envs.env.action_shape)
         assert_same(timestep.final_observation, alone.observation)
         for field in ("reward", "terminated", "truncated", "score", "won", "steps"):
             assert_same(getattr(timestep, field), getattr(alone, field))
         assert_same(state.steps == 0, timestep.done)
         assert_same(timestep.observation[~timestep.done], alone.observation[~timestep.done])
-        assert_same(timestep.truncated, (timestep.steps == 12) & ~timestep.terminated)
+        assert_same(timestep.truncated, (timestep.steps == LIMIT) & ~timestep.terminated)
         deaths, timeouts = deaths + timestep.terminated.sum(), timeouts + timestep.truncated.sum()
     assert deaths and timeouts
 
 
 @every_seat
-@pytest.mark.parametrize("max_steps", [2, None])
-def test_a_finished_game_stays_as_it_is(game, seat, max_steps):
-    env = pacjax.make(game, seat=seat, max_steps=max_steps, **SMALL[game])
-    state, last = env.reset(KEY)
-    up = np.zeros(env.action_shape, int)
-    while not last.done:
-        state, last = env.step(state, up)
-    assert (last.truncated, last.terminated) == (max_steps == 2, max_steps is None)
-    assert_same(env.step(state, up + 2), (state, last.replace(reward=last.reward * 0)))
+def test_a_finished_game_stays_as_it_is(game, seat):
+    _, states, actions, _ = played(game, seat)
+    ends = []
+    for state in states[:: 2 * LIMIT]:
+        for action in actions[:LIMIT]:
+            state, last = single_step(game, seat)(state, action)
+        assert_same(
+            single_step(game, seat)(state, actions[-1]), (state, last.replace(reward=last.reward * 0))
+        )
+        ends += last.terminated.tolist()
+    assert set(ends) == {False, True}
 
 
 @every_seat
 def test_actions_out_of_range_raise_on_the_host_and_are_illegal_moves_when_traced(game, seat):
-    env = pacjax.make(game, seat=seat, **SMALL[game])
-    state, timestep = env.reset(KEY)
-    illegal = np.ones(env.action_shape, int) if game == "snake" else np.argmin(timestep.action_mask, -1)
-    for stray in (-1, env.num_actions, 32, 99, -(2**31)):
-        action = np.full(env.action_shape, stray)
+    envs, [states, *_], [actions, *_], _ = played(game, seat)
+    mask, step = envs.reset(KEY)[1].action_mask, single_step(game, seat)
+    illegal = np.ones_like(actions) if game == "snake" else np.argmin(mask, -1)
+    for stray in (-1, envs.env.num_actions, 32, 99, -(2**31)):
         with pytest.raises(ValueError, match=f"action {stray} is outside"):
-            env.step(state, action.tolist())
-        assert_same(jax.jit(env.step)(state, action), env.step(state, illegal))
+            envs.env.step(item(states, 0), np.full_like(actions[0], stray).tolist())
+        assert_same(step(states, np.full_like(actions, stray)), step(states, illegal))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +116,7 @@ def test_actions_out_of_range_raise_on_the_host_and_are_illegal_moves_when_trace
         ("snake", {"reward": "distance"}),
         ("pacman", {"opponent": "directional"}),
         ("pacman", {"seat": "ghosts"}),
+        ("dots", {"multi_objective": True}),
     ],
 )
 def test_eager_jit_and_vmap_agree_and_make_no_nan(game, options):
@@ -109,25 +137,25 @@ def test_eager_jit_and_vmap_agree_and_make_no_nan(game, options):
 
 @every_seat
 def test_a_step_keeps_its_types_so_it_compiles_once(game, seat):
-    envs = pacjax.make_vec(game, 2, seat=seat, **SMALL[game])
+    envs, _, actions, _ = played(game, seat)
     start = envs.reset(KEY)
-    stepped = jax.eval_shape(envs.step, start[0], jnp.zeros((2, *envs.env.action_shape), int))
+    stepped = envs.step(start[0], actions[0])
     types = lambda tree: [(x.shape, x.dtype, x.weak_type) for x in jax.tree.leaves(tree)]  # noqa: E731
     assert types(start) == types(stepped)
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("kind", ["grid", "vector"])
-def test_a_state_fits_in_256_bytes(game, kind):
-    state, _ = pacjax.make(game, observation=kind, **LARGER[game]).reset(KEY)
-    assert sum(leaf.nbytes for leaf in jax.tree.leaves(state)) <= 256
+def test_a_state_is_small(game, kind):
+    state, _ = jax.eval_shape(pacjax.make(game, observation=kind, **LARGER[game]).reset, KEY)
+    assert sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(state)) <= STATE_BYTES[game]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_pixels_are_the_rendered_frame(game):
     env = pacjax.make(game, observation="pixels", **SMALL[game])
     state, timestep = env.reset(KEY)
-    assert_same(env.render(state), timestep.observation)
+    assert (env.render(state) == timestep.observation).all()
     assert len(np.unique(timestep.observation.reshape(-1, 3), axis=0)) > 5
 
 
@@ -144,7 +172,7 @@ def test_pixels_are_the_rendered_frame(game):
         ("pacman", {"seat": "blue"}, "pacman, ghosts"),
         ("pacman", {"opponent": "greedy"}, "random, directional"),
         ("pacman", {"opponent": "clever", "num_ghosts": 0}, "random, directional"),
-        ("pacman", {"maze": "nowhere"}, "tiny, small, medium, large"),
+        ("pacman", {"maze": "nowhere"}, "tiny, small, medium, garden, large"),
         ("pacman", {"num_ghosts": -1}, "at least 0"),
         ("pacman", {"num_ghosts": 0, "seat": "ghosts"}, "nobody in the ghosts seat"),
     ],

@@ -10,21 +10,23 @@ import pacjax
 from pacjax import Player
 from pacjax.core.rollout import play_episodes
 from pacjax.learn import LEARNERS
-from pacjax.learn.networks import Network, NetworkOptions
+from pacjax.learn.networks import NetworkOptions
 from pacjax.learn.pqn import deal
-from tests.games.test_contract import KINDS, SMALL
+from pacjax.runs.config import Config, RunOptions
+from pacjax.runs.trainer import Trainer
 from tests.helpers import KEY, Copycats, Salary
 
 TINY = {
     "pqn": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
     "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
     "es": {"population": 16, "episodes": 2, "horizon": 20},
+    "neat": {"population": 16, "episodes": 2, "horizon": 20, "max_species": 4},
 }
 
 
 def learner_for(algo, env, **options):
     kind = LEARNERS[algo]
-    return kind(env, kind.options_type(**{"hidden": (16,), "channels": (2,)} | TINY[algo] | options))
+    return kind(env, kind.options_type.among({"hidden": (16,), "channels": (2,)} | TINY[algo] | options))
 
 
 def run(learner, updates):
@@ -44,16 +46,6 @@ def run(learner, updates):
 
 def flat(weights):
     return np.concatenate([leaf.ravel() for leaf in jax.tree.leaves(weights)])
-
-
-@pytest.mark.parametrize("algo", LEARNERS)
-@pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
-def test_every_learner_takes_a_step_on_every_game_and_observation(algo, game, seat, kind):
-    env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
-    few = {"population": 4, "episodes": 1, "horizon": 4} if algo == "es" else {"num_envs": 2}
-    before, after, tally, figures = run(learner_for(algo, env, **few), 2)
-    assert tally.steps > 0 and np.isfinite(flat((after, figures))).all()
-    assert algo == "es" or (flat(before) != flat(after)).any()  # a champion may keep its place
 
 
 @pytest.mark.parametrize("algo", ["pqn", "dqn"])
@@ -86,7 +78,7 @@ def test_samples_stay_whole_when_they_are_dealt():
 @pytest.mark.parametrize("kind", ["per_action", "mlp"])
 def test_the_value_of_one_action_is_that_among_all(kind):
     envs = pacjax.make_vec("pacman", 5, observation="features", maze="tiny")
-    network = Network(NetworkOptions(network=kind), envs.env.game, "pacman", "features")
+    network = NetworkOptions(network=kind).build(envs.env.game, "pacman", "features")
     params, observation, action = network.init(KEY), envs.reset(KEY)[1].observation, jnp.arange(5)
     value = network.value(params, network.focus(observation, action), action)
     np.testing.assert_allclose(value, network.values(params, observation).diagonal(), atol=1e-6)
@@ -140,21 +132,35 @@ OTHER_VALUES = {
     "episodes": 3,
     "sigma": 0.5,
     "horizon": 3,
+    "epsilon": 0.5,
+    "trial_episodes": 5,
 }
 # A field is tried on the first learner that has it; the step size on each kind that applies it.
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
+TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate")  # and NEAT's own are in test_neat
 TRIED = [
-    *((algo, name) for name, algo in FIELDS.items()),
+    *((algo, name) for name, algo in FIELDS.items() if algo != "neat" and name not in TRIED_IN_OTHER_TESTS),
     ("es", "learning_rate"),
     ("es", "learning_rate_decay"),
 ]
 
 
 @functools.cache
+def env_for(on_grid):
+    return pacjax.make("snake", size=4) if on_grid else Copycats().env(max_steps=30)
+
+
+@functools.cache
 def result(algo, on_grid, **options):
-    env = pacjax.make("snake", size=4) if on_grid else Copycats().env(max_steps=30)
-    _, weights, _, figures = run(learner_for(algo, env, **options), 4)
-    return flat((weights, figures.get("loss"), figures.get("fitness"))).tolist()
+    settings = LEARNERS[algo].options_type.among({"hidden": (16,), "channels": (2,)} | TINY[algo] | options)
+    if algo == "dqn":  # the two networks must disagree for `double` to matter
+        settings = dataclasses.replace(settings, learning_rate=0.05)
+    trainer = Trainer(Config("toy", algo, RunOptions(generations=4), {}, settings), env_for(on_grid))
+    trainer.start()
+    while trainer.progress < 1:
+        trainer.advance()
+    figures = [trainer.rows[-1].get(name) for name in ("loss", "mean_fitness", "champion_score")]
+    return flat(trainer.learner.weights(trainer.state)).tolist(), figures
 
 
 @pytest.mark.parametrize(("algo", "name"), TRIED)

@@ -1,7 +1,7 @@
 import pytest
 
 from pacjax import mazes
-from pacjax.mazes.sources import self_contained
+from pacjax.mazes.pool import MazeOptions
 
 CLEAN = "%%%%%\n%P.G%\n%%%%%\n"
 
@@ -80,4 +80,4 @@ def test_pools():
 
 
 def test_a_self_contained_source_needs_no_file(saved):
-    assert self_contained([saved(CLEAN), "tiny", "random:3"]) == (CLEAN, "tiny", "random:3")
+    assert MazeOptions([saved(CLEAN), "tiny", "random:3"]).self_contained() == (CLEAN, "tiny", "random:3")

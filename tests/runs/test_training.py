@@ -76,7 +76,7 @@ def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
 
 @pytest.mark.parametrize("algo", TINY)
 def test_stopping_and_resuming_in_a_new_process_changes_nothing(algo, tmp_path):
-    config = Config.of("snake", algo, steps=3000, hidden=(8,), max_steps=30, **TINY[algo])
+    config = Config.of("snake", algo, generations=8, max_steps=30, **TINY[algo])
     whole, broken = (loop.start(config, tmp_path / name) for name in ("whole", "broken"))
     loop.train(whole, config, lambda *_: None)
 
@@ -92,6 +92,7 @@ def test_stopping_and_resuming_in_a_new_process_changes_nothing(algo, tmp_path):
     assert process.wait() == 0, process.stderr.read()
     assert_same(broken.policy.params, whole.policy.params)
     np.testing.assert_array_equal(untimed(broken), untimed(whole))
+    assert [file.read_bytes() for file in broken.generations] == [f.read_bytes() for f in whole.generations]
 
 
 def test_a_new_budget_extends_a_finished_run(copied):
@@ -102,7 +103,9 @@ def test_a_new_budget_extends_a_finished_run(copied):
 
 def test_a_budget_in_minutes_ends_by_the_clock(tmp_path, monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr(loop, "time", type("Clock", (), {"perf_counter": staticmethod(lambda: next(ticks))}))
+    monkeypatch.setattr(
+        "pacjax.runs.trainer.time", type("Clock", (), {"perf_counter": staticmethod(lambda: next(ticks))})
+    )
     config = Config.of("snake", minutes=0.5, hidden=(8,), **TINY["pqn"])
     run = loop.start(config, tmp_path)
     loop.train(run, config, lambda *_: None)

@@ -22,4 +22,4 @@ def unpack(row: Array | np.ndarray, like: Sight) -> Sight:
     for leaf in shapes:
         leaves.append(row[first : first + leaf.size].astype(leaf.dtype).reshape(leaf.shape))
         first += leaf.size
-    return tree.unflatten(leaves).replace(capsules=tuple(row[first : first + len(like.capsules)]))
+    return jax.tree.unflatten(tree, leaves).replace(capsules=tuple(row[first : first + len(like.capsules)]))

@@ -1,7 +1,7 @@
 """The A* team of JianhengShi/Pacman, with its strategies switched on stage by stage.
 
-1 dead ends, danger, the decision order and catching; 2 fleeing; 3 breaking out when stuck; 4 defending a lead;
-5 split food lists; and in the final version luring and waiting.
+1 dead ends, danger, the decision order and catching; 2 fleeing; 3 breaking out when stuck; 4 defending a
+lead; 5 split food lists; and in the final version luring and waiting.
 """
 
 import functools
@@ -13,7 +13,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import least, of_maze, once, select
+from pacjax.core.arrays import indices, least, of_maze, once, select
 from pacjax.core.moves import DOWN, LEFT, RIGHT, STOP, UP
 from pacjax.core.player import Player, View
 from pacjax.games.capture import rules
@@ -40,6 +40,7 @@ THRESHOLDS = {
     "stuck_turns": 9.0,
     "luck": 10.0,  # wanderings after which a stuck agent waits a turn
 }
+_EARLY_THRESHOLDS = {"stuck_turns": 15.0, "dead_end_chase_range": 4.0}
 
 
 class Memory(struct.PyTreeNode):
@@ -63,12 +64,11 @@ class Plan(NamedTuple):
 
 
 def team(board: Board, stage: int) -> Player:
-    cell, no = np.int32(NO_CELL), np.bool_(False)
+    cell, no, zero = np.int32(NO_CELL), np.bool_(False), np.int32(0)
     dots, capsules = np.zeros(board.cells.width, np.uint8), (cell,) * board.start_capsules.shape[1]
-    memory = Memory(
-        np.int32(stage), dots, capsules, (no, no), (cell, cell), np.int32(0), cell, no, np.int32(0)
-    )
-    return Player(astar, THRESHOLDS | ({} if stage == FINAL else {"stuck_turns": 15.0}), memory)
+    fields: tuple[Any, ...] = np.int32(stage), dots, capsules, (no, no), (cell, cell), zero, cell, no, zero
+    memory = Memory(*fields)
+    return Player(astar, THRESHOLDS | ({} if stage == FINAL else _EARLY_THRESHOLDS), memory)
 
 
 def astar(params: dict[str, Array], memory: Memory, view: View, random: Array) -> tuple[Array, Memory]:
@@ -136,7 +136,7 @@ class _Mind:
         should_catch = self._should_catch()
         is_fleeing = self.me.is_pacman & self._is_chased() & ~should_catch
         fleeing, would_rather_eat = self._flee()
-        eating = self._eat(jnp.where(is_fleeing, WARY, PLAIN))
+        eating = self._eat(jnp.where(is_fleeing | (self.stage < 5), WARY, PLAIN))
         return _first(
             (is_stuck & ((self.stage < FINAL) | ~should_catch), self._break_out()),
             (should_catch, select((self.stage == 2) | (self.stage == 3), eating, self._catch())),
@@ -147,9 +147,10 @@ class _Mind:
 
     def _should_catch(self) -> Array:
         def summed(cell: Array) -> Array:
-            return sum(
-                (invader != NO_CELL) * self.survey.between(cell, invader) for invader in self.survey.invaders
+            first, second = (
+                (one != NO_CELL) * self.survey.between(cell, one) for one in self.survey.invaders
             )
+            return first + second
 
         own = summed(self.me.cell)
         is_next_to_one = (own <= self.params["catch_range"]) & (own < summed(self.mate.cell))
@@ -179,9 +180,7 @@ class _Mind:
         gone = cells.unpack(
             self.memory.dots & ~self.state.dots & cells.pack(self.board.halves[self.survey.team])
         )
-        found = least(once(np.arange(cells.capacity, dtype=np.uint16)) | gone.astype(jnp.uint16) - 1).astype(
-            jnp.int32
-        )
+        found = least(indices(cells.capacity, np.uint16) | gone.astype(jnp.uint16) - 1).astype(jnp.int32)
         found = jnp.where(found < cells.capacity, found, NO_CELL)
         for before, now in zip(self.memory.capsules, self.state.capsules, strict=True):
             was_ours = rules.may_eat_capsule(self.board, before, self.survey.index + 1)
@@ -207,9 +206,7 @@ class _Mind:
         is_chased = (survey.nearest(me, chasers) <= reach) | (
             survey.nearest(mate, chasers) <= params["mate_chase_range"]
         ) & can_help.any()
-        at_first = (
-            survey.nearest(me, self.threats) <= params["chase_range"]
-        ) | in_dead_end & self._sees_threat()
+        at_first = survey.nearest(me, self.threats) <= reach
         return jnp.select([self.stage == 1, self.stage < FINAL], [False, at_first], is_chased)
 
     def _flee(self) -> tuple[Plan, Array]:

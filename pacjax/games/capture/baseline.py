@@ -16,7 +16,7 @@ BERKELEY_ORDER = (UP, DOWN, RIGHT, LEFT, STOP)
 
 
 def baseline(params: None, memory: None, view: View, random: Array) -> tuple[Array, None]:
-    """Takes any of the best moves; but once the dots are as good as eaten, the first that leads to its start."""
+    """Takes any of the best moves; but once few dots are left, the first that leads to its start."""
     values, to_start = look_ahead(view)
     best = moves.any_of(moves.cheapest(view.legal, list(-values)), view.num_actions, random)
     homewards = moves.first_in(BERKELEY_ORDER, moves.cheapest(view.legal, list(to_start)))

@@ -100,7 +100,7 @@ class Board(Pool):
         return np.array([[order[x, y] for y in spans[1]] for x in spans[0]], np.uint16)
 
     def count_around(self, flags: np.ndarray) -> np.ndarray:
-        return sum(np.roll(flags, self.steps[way], 1).astype(int) for way in moves.DIRECTIONS)
+        return np.sum([np.roll(flags, self.steps[way], 1) for way in moves.DIRECTIONS], 0)
 
     def _starts(self, maze: Maze) -> list[int]:
         """By agent. A start's half decides its team, and its digit the order within that."""

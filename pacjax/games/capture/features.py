@@ -1,5 +1,7 @@
 """A row of numbers for each action, about the cell that it leads to. No row depends on the maze's size."""
 
+from typing import Any
+
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -31,7 +33,7 @@ def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) ->
         survey.between(targets, survey.mate.cell),
     ]
     opponents, to_home = survey.opponents, to_line[moves.STOP] * me.is_pacman
-    columns = [
+    columns: list[Any] = [
         *[column for goal in goals for column in bearing(goal, goal[moves.STOP], NO_WAY)],
         of_maze(board.dead_ends, sight.maze, targets),
         (targets >= board.half) == index % 2,

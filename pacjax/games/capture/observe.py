@@ -44,8 +44,8 @@ def observations(board: Board, length: int, *, mirrored: bool) -> dict[str, Obse
 
 
 def grid(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
-    """[height, width, planes]: walls, dots, capsules, its own half, and each agent in sight as 1 + its heading.
-    The last plane starts with the status."""
+    """[height, width, planes]: walls, dots, capsules, its own half, and each agent in sight as 1 + its
+    heading. The last plane starts with the status."""
     cells, area, planes = board.cells, board.area, ITSELF + len(AGENTS) + _status_planes(board)
     walls = of_maze((~board.open).astype(np.uint8), sight.maze)
     scenery = [walls, cells.unpack(sight.dots), jnp.zeros_like(walls), jnp.asarray(board.halves[index % 2])]

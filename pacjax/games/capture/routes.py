@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array, lax
 
 from pacjax.core import moves
-from pacjax.core.arrays import least, of_maze, once
+from pacjax.core.arrays import indices, least, of_maze, once
 from pacjax.games.capture import rules
 from pacjax.games.capture.board import NO_CELL, TEAMS
 from pacjax.games.capture.survey import Survey
@@ -79,10 +79,10 @@ class Routes:
             goals, lengths = (table[search, :SHORTLIST] for table in (self._goals, self._lengths))
             keys = once(lengths * SHORTLIST + np.arange(SHORTLIST, dtype=np.int32))
             rank = once(sum((keys[rival] < keys).astype(jnp.int32) for rival in range(SHORTLIST)))
-            in_order = (
-                jnp.zeros_like(row).at[rank].set(row, unique_indices=True) for row in (goals, lengths)
+            goals, lengths = (
+                once(jnp.zeros_like(row).at[rank].set(row, unique_indices=True)) for row in (goals, lengths)
             )
-            return Path(*once(tuple(in_order)), jnp.full(SHORTLIST, kind, jnp.int32))
+            return Path(goals, lengths, jnp.full(SHORTLIST, kind, jnp.int32))
 
         return ranked(kind), ranked(_MATES)
 
@@ -96,8 +96,8 @@ class Routes:
         """The nearest dots by maze distance, or all of them by cell if they are few; then NO_CELL."""
         survey, cells = self.survey, self.survey.board.cells.capacity
         are_many = rules.dots_to_eat(survey.state, survey.index) > SHORTLIST
-        keys = survey.from_cell(cell).astype(jnp.uint32) * once(np.uint32(cells) * are_many) + once(
-            np.arange(cells, dtype=np.uint32)
+        keys = survey.from_cell(cell).astype(jnp.uint32) * once(np.uint32(cells) * are_many) + indices(
+            cells, np.uint32
         )
         none = np.uint32(2**31)
         keys = once(jnp.where(survey.dots_to_eat, keys, none))

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import lookup, once, side_by_side
+from pacjax.core.arrays import added, lookup, once, side_by_side
 from pacjax.games.dots import rules
 from pacjax.games.dots.board import QUARTERS, Board
 from pacjax.games.dots.options import DotsOptions
@@ -35,7 +35,7 @@ def neat(board: Board, options: DotsOptions, state: State, agent: int) -> Array:
     inputs += [any_left * steps * _STEP for steps in (right, -down, rules.dot_distance(board, state) / 2)]
 
     ways = moves.count(rules.exits(board, state.maze, pacman))
-    visits = 1 + sum(earlier == rules.position(board, pacman) for earlier in state.trail)
+    visits = added([jnp.int32(1), *(earlier == rules.position(board, pacman) for earlier in state.trail)])
     # The zero is the change in distance to a dot, which the original takes between a state and itself.
     inputs += [
         state.dots_left / 100,
@@ -65,4 +65,4 @@ def _probe(board: Board, state: State, down: int, right: int) -> Array:
     row, column = jnp.clip(spot.row >> 2, 0, board.height - 1), jnp.clip(spot.column >> 2, 0, board.width - 1)
     haunts = [(g.row == spot.row) & (g.column == spot.column) & rules.is_present(g) for g in state.ghosts]
     tile = lookup(state.tiles, once(row * board.width + column))
-    return jnp.where(functools.reduce(jnp.logical_or, haunts, False), 1, _TILE_VALUE * tile)
+    return jnp.where(functools.reduce(jnp.logical_or, haunts, jnp.bool_(False)), 1, _TILE_VALUE * tile)

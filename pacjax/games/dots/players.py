@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import once
+from pacjax.core.arrays import added, once
 from pacjax.core.player import RANDOM, Player, View
 from pacjax.games.dots import features
 
@@ -15,8 +15,8 @@ _DANGER = 1000  # steps of detour that are better than a step of lost margin
 def greedy(params: dict[str, float], memory: None, view: View, random: Array) -> tuple[Array, None]:
     """Heads for the nearest dot, but keeps `margin` steps out of the ghosts' reach where it can."""
     board, state = view.game.board, view.state
-    risk = sum(
-        jnp.maximum(params["margin"] - features.clearance(board, state, steps), 0) for steps in _LOOK_AHEAD
+    risk = added(
+        [jnp.maximum(params["margin"] - features.clearance(board, state, steps), 0) for steps in _LOOK_AHEAD]
     )
     costs = once(features.steps_to_dot(board, state) + (_DANGER * risk).astype(jnp.int32))
     return moves.any_of(moves.cheapest(view.legal, list(costs)), view.num_actions, random), memory

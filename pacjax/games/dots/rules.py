@@ -8,7 +8,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import gap, least, lookup, of_maze, once, put, select
+from pacjax.core.arrays import constant, gap, indices, least, lookup, of_maze, once, put, select
 from pacjax.core.moves import DOWN, LEFT, RIGHT, UP
 from pacjax.games.dots.board import DOT, EMPTY, QUARTERS, Board
 from pacjax.games.dots.options import DotsOptions
@@ -204,9 +204,11 @@ def _nearest_dot(board: Board, state: State) -> Array:
     """By Manhattan distance through walls; of equals, the first in reading order."""
     area = board.height * board.width
     key_type = np.min_scalar_type(area * QUARTERS * (board.height + board.width))  # distance * area + tile
-    keys = once(board.tiles.astype(key_type))
+    keys = indices(len(board.tiles), key_type)
     for of_tiles, own in zip(
         divmod(board.tiles, board.width), (state.pacman.row, state.pacman.column), strict=True
     ):
-        keys += gap(once((area * QUARTERS * of_tiles).astype(key_type)), once((area * own).astype(key_type)))
+        keys += gap(
+            constant((area * QUARTERS * of_tiles).astype(key_type)), once((area * own).astype(key_type))
+        )
     return (least(keys | -(state.tiles != DOT).astype(key_type)).astype(jnp.uint32) % area).astype(jnp.int32)

@@ -117,7 +117,7 @@ def crossed(fitter: Genome, other: Genome, random: Array) -> Genome:
 
 
 def upstream(links: Array, start: Array) -> tuple[Array, Array]:
-    """The nodes of `start` and all that feed them through `links` (bool[node, node]); and the longest path."""
+    """`start` and all nodes that feed them through `links`, bool[node, node]; and the longest path."""
 
     def widen(walk: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         front, reached, length = walk

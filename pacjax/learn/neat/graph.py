@@ -8,7 +8,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from pacjax.core.arrays import once
+from pacjax.core.arrays import added, once
 from pacjax.core.game import Game
 from pacjax.core.options import Range, require_known
 from pacjax.learn.networks import InputOptions, Network, Params
@@ -81,15 +81,13 @@ def propagate(options: GraphOptions, params: Params, inputs: Array) -> Array:
     )
 
     def activate(total: Array) -> Array:
-        return sum(
-            is_its * ACTIVATIONS[name](total)
-            for is_its, name in zip(flags, options.activation_options, strict=True)
-        )
+        names = options.activation_options
+        return added([is_its * ACTIVATIONS[name](total) for is_its, name in zip(flags, names, strict=True)])
 
     def weighted(values: Array, weights: Array) -> Array:
         if len(weights) > _MAX_UNROLLED or values.ndim > 1:
             return values @ weights
-        return sum(values[..., source, None] * weights[source] for source in range(len(weights)))
+        return added([values[..., source, None] * weights[source] for source in range(len(weights))])
 
     direct = once(params["bias"] + weighted(inputs, params["from_inputs"]))
     return lax.fori_loop(

@@ -54,10 +54,10 @@ class AgentState:
     numReturned: int
 
     def getPosition(self) -> Position | None:
-        return self.configuration and self.configuration.pos
+        return self.configuration.pos if self.configuration else None
 
     def getDirection(self) -> str | None:
-        return self.configuration and self.configuration.direction
+        return self.configuration.direction if self.configuration else None
 
     def copy(self) -> Self:
         return dataclasses.replace(self)
