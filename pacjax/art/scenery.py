@@ -1,6 +1,7 @@
 """A maze's outlined walls, with its dots and capsules."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 from jax import Array
@@ -14,8 +15,11 @@ _WALL_INSET, _WALL_LINE, _WALL_ROUNDING = 0.16, 0.11, 0.3
 _WALL_SHADE = 5  # a wall's inside is this many times darker than its line
 
 
-def scenery(floor: np.ndarray, maze: Array, items: Array, pixels: int, colour: Colour = BLUE) -> Array:
-    """`floor` is bool[maze, row, column]. `items` has, for each tile, 1 for a dot and 2 for a capsule."""
+def scenery(
+    floor: np.ndarray, maze: Array, items: Array, pixels: int, colours: Sequence[Colour] = (BLUE,)
+) -> Array:
+    """`floor` is bool[maze, row, column]. `items` has, for each tile, 1 for a dot and 2 for a capsule.
+    The mazes take the `colours` in turn."""
     outside_open = np.pad(floor, ((0, 0), (1, 1), (1, 1)), constant_values=True)
     open_around = sum(
         np.roll(outside_open, (-down, -right), (1, 2))[:, 1:-1, 1:-1].astype(int) << bit
@@ -23,8 +27,9 @@ def scenery(floor: np.ndarray, maze: Array, items: Array, pixels: int, colour: C
     )
     codes = np.where(floor, 0, _WALLS + open_around)
     used = np.union1d(codes, range(_WALLS))
-    walls = of_maze(np.searchsorted(used, codes).astype(np.int32), maze)
-    atlas = np.stack([_tile(code, pixels, colour) for code in used.tolist()])
+    first_of_colour = np.arange(len(floor))[:, None, None] % len(colours) * len(used)
+    walls = of_maze((first_of_colour + np.searchsorted(used, codes)).astype(np.int32), maze)
+    atlas = np.stack([_tile(code, pixels, colour) for colour in colours for code in used.tolist()])
     return mosaic(atlas, walls + items.reshape(walls.shape))
 
 

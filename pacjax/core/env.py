@@ -77,7 +77,7 @@ class Env:
         self.observation = options.observation or next(iter(seat.observations))
         self.game = game.laid_out_for(self.observation)
         self.observation_spec = self.game.observation(self.seat, self.observation)
-        self.max_steps = options.max_steps or game.max_steps
+        self.max_steps = options.max_steps or -(-game.max_steps // game.repeat)
         self.agents, self.num_actions = seat.agents, seat.num_actions
         self.action_shape = (len(seat.agents),) if seat.team else ()
         self.opponents = {
@@ -121,11 +121,15 @@ class Env:
     def begin(self, stream: Stream, player: Player) -> Episode:
         """A new episode, up to the first turn of the seat, which `player` fills."""
         players = {self.seat: player, **self.opponents}
-        return rounds.play_turns(self.game, players, rounds.begin(self.game, players, stream), self._opening)
+        return rounds.play_turns(self.game, players, rounds.begin(self.game, players, stream), self._opening)[
+            0
+        ]
 
     def play(self, episode: Episode, player: Player) -> tuple[Episode, Outcome]:
         """A round of an episode that has not yet been reported as done."""
-        played = rounds.play_turns(self.game, {self.seat: player, **self.opponents}, episode, self._round)
+        played = rounds.play_held(
+            self.game, {self.seat: player, **self.opponents}, episode, self._round, self.seat
+        )
         if self._opening:  # which may have ended the game
             played = played.replace(game=select(self.game.over(episode.game), episode.game, played.game))
         played = played.replace(steps=episode.steps + 1)

@@ -57,7 +57,9 @@ class Game(abc.ABC, Generic[State]):
     seats: Mapping[str, Seat]  # the first is the default
     turns: Sequence[tuple[int, ...]]
     max_steps: int  # rounds; the default time limit
+    repeat: int = 1  # rounds in a step of an environment, for which its own seat's actions are held
     tile_pixels: int = 16  # the scale of `pixels`
+    rounds_per_second: float = 8  # for people who watch or play
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -98,6 +100,10 @@ class Game(abc.ABC, Generic[State]):
     def visible(self, state: State, agent: int, random: Array) -> Any:
         """What the agent may know of the state. Players and observations get nothing else."""
         return state
+
+    def status(self, state: State) -> dict[str, Array]:
+        """Figures that people see beside the score."""
+        return {}
 
     def laid_out_for(self, observation: str) -> Self:
         """The same game, with its state stored as suits this kind of observation."""

@@ -35,12 +35,18 @@ def rollout(env: Env, player: str | Player, key: Array, *, num_envs: int, num_st
 
 @functools.partial(jax.jit, static_argnums=(0, 3, 4))
 def _rollout(env: Env, player: Player, key: Array, num_envs: int, num_steps: int) -> Outcome:
-    def play(episode: Episode, _: None) -> tuple[Episode, Outcome]:
-        episode, outcome = env.play(episode, player)
-        return env.restart_if(outcome.done, episode, player), outcome
+    def on_each_device(player: Player, own: Stream) -> Outcome:
+        def play(episode: Episode, _: None) -> tuple[Episode, Outcome]:
+            episode, outcome = env.play(episode, player)
+            return env.restart_if(outcome.done, episode, player), outcome
 
-    episodes = jax.vmap(lambda stream: env.begin(stream, player))(streams(key, num_envs))
-    return lax.scan(jax.vmap(play), episodes, length=num_steps)[1]
+        episodes = jax.vmap(lambda stream: env.begin(stream, player))(own)
+        return lax.scan(jax.vmap(play), episodes, length=num_steps)[1]
+
+    split = devices.on_each(
+        on_each_device, (devices.SHARED, devices.SPLIT), devices.SPLIT_SECOND, devices.sharing([num_envs])
+    )
+    return split(player, streams(key, num_envs))
 
 
 def streams(key: Array, count: int, first: int = 0) -> Stream:
@@ -100,28 +106,30 @@ def _play_one(env: Env, player: Player, opponents: Opponents, episode: Episode) 
 
 @functools.partial(jax.jit, static_argnums=(0, 5))
 def _play_batch(env: Env, player: Player, opponents: Opponents, key: Array, first: int, size: int) -> Outcome:
-    rows = jax.tree.map(lambda leaf: leaf[:, None], streams(key, size, first))
-    return jax.tree.map(
-        lambda leaf: leaf[:, 0], play_out(env.against(opponents), player, None, rows, env.max_steps)
-    )
+    def play(player: Player, opponents: Opponents, key: Array, first: int) -> Outcome:
+        rows = jax.tree.map(lambda leaf: leaf[:, None], streams(key, size, first))
+        return play_out(env.against(opponents), player, None, rows, env.max_steps)
+
+    outcomes = devices.on_each(play, devices.SHARED, devices.SHARED)(player, opponents, key, first)
+    return jax.tree.map(lambda leaf: leaf[:, 0], outcomes)
 
 
 def play_out(env: Env, player: Player, params: Any, rows: Stream, horizon: ArrayLike) -> Outcome:
     """Plays the episodes of `rows`, [row, episode], to their ends or for `horizon` rounds. Returns their last
-    outcomes, with the rewards summed. `params`, unless it is None, replaces the player's row by row."""
-    return devices.spread(
-        functools.partial(_play_rows, env), (player, env.opponents, horizon), (params, rows)
-    )
+    outcomes, with the rewards summed. `params`, unless it is None, replaces the player's row by row.
+
+    It runs within `devices.on_each`.
+    """
+    return devices.spread(functools.partial(_play_rows, env, player, horizon), (params, rows))
 
 
-def _play_rows(env: Env, shared: tuple[Player, Opponents, Array], batch: tuple[Any, Stream]) -> Outcome:
+def _play_rows(env: Env, player: Player, horizon: ArrayLike, batch: tuple[Any, Stream]) -> Outcome:
     """A CPU plays a few groups of episodes at a time, which keeps them in its cache. Whenever some of those
     have finished, others take their place, so little work goes into games that are over.
 
     A group is a whole row, where that is long enough to gain from sharing its params; or else one episode.
     """
-    (player, opponents, horizon), (params, rows) = shared, batch
-    env = env.against(opponents)
+    params, rows = batch
     shape = rows.tick.shape
     size = shape[1] if params is not None and shape[1] >= _MIN_GROUP else 1
     count = math.prod(shape) // size

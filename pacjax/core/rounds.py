@@ -6,7 +6,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from flax import struct
-from jax import Array
+from jax import Array, lax
 
 from pacjax.core.arrays import once, select
 from pacjax.core.chance import Stream, derive
@@ -15,6 +15,8 @@ from pacjax.core.player import Player, View
 
 # Each use of chance in a tick has a word of its own.
 _START, _SIGHT, _CHOICE, _RULES = range(4)
+
+Turns = Sequence[tuple[int, ...]]
 
 
 class Episode(struct.PyTreeNode):
@@ -37,21 +39,38 @@ def view_of(game: Game, episode: Episode, agent: int) -> View:
     return View(game, agent, seen, game.legal(episode.game, agent))
 
 
-def play_turns(
-    game: Game, players: Mapping[str, Player], episode: Episode, turns: Sequence[tuple[int, ...]]
+def play_held(
+    game: Game, players: Mapping[str, Player], episode: Episode, turns: Turns, seat: str
 ) -> Episode:
-    """Plays `turns`, each agent at most once, in a game that is not over. Stops where the game ends."""
+    """Plays the round `turns` as often as the game repeats it. The seat is asked in the first alone."""
+    episode, requests = play_turns(game, players, episode, turns)
+    if game.repeat == 1:
+        return episode
+    holding = {**players, seat: Player(lambda _, memory, view, random: (requests[view.agent], memory))}
+
+    def again(_: Array, episode: Episode) -> Episode:
+        return select(once(game.over(episode.game)), episode, play_turns(game, holding, episode, turns)[0])
+
+    return lax.fori_loop(1, game.repeat, again, episode)
+
+
+def play_turns(
+    game: Game, players: Mapping[str, Player], episode: Episode, turns: Turns
+) -> tuple[Episode, dict[int, Array]]:
+    """Plays `turns`, each agent at most once, in a game that is not over, and stops where it ends. Also
+    returns what each agent asked for."""
+    requests = {}
     for index, turn in enumerate(turns):
         actions, memory = {}, list(episode.memory)
         for agent in turn:
             player, view = players[game.seat_of(agent)], view_of(game, episode, agent)
             random = _word(episode.stream, _CHOICE, agent)
-            action, memory[agent] = player.act(player.params, memory[agent], view, random)
-            actions[agent] = once(game.correct(agent, jnp.asarray(action, jnp.int32), view.legal))
+            requests[agent], memory[agent] = player.act(player.params, memory[agent], view, random)
+            actions[agent] = once(game.correct(agent, jnp.asarray(requests[agent], jnp.int32), view.legal))
         state = game.play(episode.game, actions, _word(episode.stream, _RULES, turn[0]))
         played = episode.replace(game=state, memory=tuple(memory))
         episode = select(once(game.over(episode.game)), episode, played) if index else played
-    return episode.replace(stream=episode.stream.advance()) if turns else episode
+    return episode.replace(stream=episode.stream.advance()) if turns else episode, requests
 
 
 def _word(stream: Stream, use: int, agent: int) -> Array:

@@ -10,10 +10,11 @@ from pacjax.core.options import refuse_unknown, require_known
 from pacjax.core.vec import VecEnv
 from pacjax.games.capture import Capture
 from pacjax.games.dots import Dots
+from pacjax.games.mspacman import MsPacman
 from pacjax.games.pacman import Pacman
 from pacjax.games.snake import Snake
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, Capture)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, MsPacman, Capture)}
 
 
 def game_type(name: str) -> type[Game]:

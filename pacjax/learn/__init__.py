@@ -5,9 +5,10 @@ from pacjax.learn.dqn import DQN
 from pacjax.learn.es import ES
 from pacjax.learn.learner import Learner
 from pacjax.learn.neat import NEAT
+from pacjax.learn.ppo import PPO
 from pacjax.learn.pqn import PQN
 
-LEARNERS: dict[str, type[Learner]] = {"pqn": PQN, "dqn": DQN, "es": ES, "neat": NEAT}
+LEARNERS: dict[str, type[Learner]] = {"pqn": PQN, "dqn": DQN, "ppo": PPO, "es": ES, "neat": NEAT}
 
 
 def learner_type(name: str) -> type[Learner]:

@@ -2,19 +2,24 @@
 Q-learning of van Hasselt et al. (2016)."""
 
 import dataclasses
-from typing import Annotated
+from typing import Annotated, Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax import struct
 from jax import Array, lax
 
 from pacjax.core.arrays import select
+from pacjax.core.chance import below, derive
+from pacjax.core.devices import AXIS, SHARED, SPLIT, SPLIT_SECOND
 from pacjax.core.env import Outcome
 from pacjax.core.options import DIAL, Count, Size
 from pacjax.core.rounds import Episode
+from pacjax.learn.gradient import Training
+from pacjax.learn.learner import Figures
 from pacjax.learn.networks import Params, best_action, value_at
-from pacjax.learn.qlearning import SEARCH_SPACE, QLearner, QOptions, QState
+from pacjax.learn.qlearning import SEARCH_SPACE, QLearner, QOptions
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,6 +44,10 @@ class DQNOptions(QOptions):
         if self.buffer_size < self.num_envs:
             raise ValueError(f"buffer_size ({self.buffer_size}) must be at least num_envs ({self.num_envs})")
 
+    @property
+    def shared_out(self) -> tuple[int, ...]:
+        return self.num_envs, self.batch_size
+
 
 class Transition(struct.PyTreeNode):
     before: Episode
@@ -48,9 +57,9 @@ class Transition(struct.PyTreeNode):
     after: Episode  # before any reset
 
 
-class DQNState(QState):
+class DQNState(Training):
     target: Params
-    buffer: Transition  # a ring along the first axis, written num_envs at a time
+    buffer: Transition  # [cycle, game]: a ring along the first axis
     cycles: Array  # uint32[], done so far
 
 
@@ -59,39 +68,52 @@ class DQN(QLearner[DQNState]):
     search_space = SEARCH_SPACE | {"target_period": {"low": 1, "high": 500, "log": True}}
     options: DQNOptions
 
+    @property
+    def specs(self) -> Any:
+        parts: tuple[Any, ...] = SHARED, SPLIT, SHARED, SPLIT_SECOND, SHARED
+        return DQNState(*parts)
+
     def init(self, key: Array) -> DQNState:
-        start = self.start(key)
-        size = self._blocks * self.options.num_envs
-        shapes = jax.eval_shape(self._play, start, key, jnp.float32(0))[1]
-        buffer = jax.tree.map(lambda leaf: jnp.zeros((size, *leaf.shape[1:]), leaf.dtype), shapes)
+        network_key, games_key = jax.random.split(key)
+        start = self.start(self.network.init(network_key), games_key)
+        shapes = jax.eval_shape(self._play, start, jnp.float32(0))[1]
+        buffer = jax.tree.map(lambda leaf: jnp.zeros((self._depth, *leaf.shape), leaf.dtype), shapes)
         return DQNState(start.fit, start.games, start.fit.params, buffer, jnp.uint32(0))
 
-    def cycle(self, state: DQNState, key: Array, progress: Array) -> tuple[DQNState, Outcome, Array]:
-        play_key, sample_key = jax.random.split(key)
-        games, new, outcome = self._play(state, play_key, progress)
-        offset = state.cycles % self._blocks * self.options.num_envs
+    def cycle(self, state: DQNState, key: Array, progress: Array) -> tuple[DQNState, Outcome, Figures]:
+        games, new, outcome = self._play(state, progress)
+        slot, cycles = state.cycles % self._depth, state.cycles + 1
         buffer = jax.tree.map(
-            lambda ring, x: lax.dynamic_update_slice_in_dim(ring, x, offset, 0), state.buffer, new
+            lambda ring, x: lax.dynamic_update_index_in_dim(ring, x, slot, 0), state.buffer, new
         )
-        cycles = state.cycles + 1
 
-        filled = jnp.minimum(cycles, self._blocks) * self.options.num_envs
-        chosen = jax.random.randint(sample_key, (self.options.batch_size,), 0, filled)
-        batch = jax.tree.map(lambda ring: jnp.take(ring, chosen, 0, mode="clip"), buffer)
+        chosen = self._sample(key, jnp.minimum(cycles, self._depth))
+        batch = jax.tree.map(lambda ring: jnp.take(lax.collapse(ring, 0, 2), chosen, 0, mode="clip"), buffer)
         focused = self.network.focus(self.observe(batch.before)[0], batch.action)
         fit, loss = self.learn(progress, state.fit, (focused, batch.action, self._targets(state, batch)))
         target = select(cycles % self.options.target_period == 0, fit.params, state.target)
-        return DQNState(fit, games, target, buffer, cycles), outcome, loss
+        return DQNState(fit, games, target, buffer, cycles), outcome, {"loss": loss}
 
     @property
-    def _blocks(self) -> int:
+    def _depth(self) -> int:
         return self.options.buffer_size // self.options.num_envs
 
-    def _play(self, state: QState, key: Array, progress: Array) -> tuple[Episode, Transition, Outcome]:
+    def _play(self, state: Training, progress: Array) -> tuple[Episode, Transition, Outcome]:
         observation, mask = self.observe(state.games)
-        action = self.explore(self.network.values(state.fit.params, observation), mask, key, progress)
+        values = self.network.values(state.fit.params, observation)
+        action = self.explore(values, mask, self.words(state.games), progress)
         games, final, outcome = self.envs.advance(state.games, action)
         return games, Transition(state.games, action, outcome.reward, outcome.terminated, final), outcome
+
+    def _sample(self, key: Array, depth: Array) -> Array:
+        """Places in this device's buffer. The samples are spread evenly over the games, so that the whole
+        batch is the same on any number of devices."""
+        games, count = self.envs.num_envs, self.options.batch_size // self.num_devices
+        numbers = np.arange(count)
+        words = derive(jax.random.bits(key, dtype=jnp.uint32), lax.axis_index(AXIS) * count + numbers)
+        first, last = numbers * games // count, ((numbers + 1) * games - 1) // count
+        game = first + below(derive(words, 0), last + 1 - first)
+        return (words % depth).astype(jnp.int32) * games + game
 
     def _targets(self, state: DQNState, batch: Transition) -> Array:
         observation, mask = self.observe(batch.after)

@@ -11,8 +11,8 @@ from jax import Array
 
 from pacjax.core.env import Env
 from pacjax.core.options import DIAL, Count, Range, Size
-from pacjax.learn.evolution import Evolution, EvolutionOptions, Figures
-from pacjax.learn.learner import RateOptions
+from pacjax.learn.evolution import Evolution, EvolutionOptions
+from pacjax.learn.learner import Figures, RateOptions
 from pacjax.learn.networks import NetworkOptions, Params
 from pacjax.learn.policy import Blueprint, Script
 

@@ -14,11 +14,10 @@ from pacjax.core.env import Outcome
 from pacjax.core.options import DIAL, Count, Fraction, Options, Range
 from pacjax.core.player import Player, with_epsilon
 from pacjax.core.rollout import play_out, streams
-from pacjax.learn.learner import Learner, Tally
+from pacjax.learn.learner import Figures, Learner, Tally
 from pacjax.learn.networks import Params
 
 Search = TypeVar("Search")
-Figures = dict[str, Array]
 
 
 @dataclasses.dataclass(frozen=True)

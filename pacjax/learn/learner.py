@@ -5,16 +5,19 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import jax
 import jax.numpy as jnp
 from flax import struct
 from jax import Array
 
+from pacjax.core import devices
 from pacjax.core.env import Env, Outcome
 from pacjax.core.options import Fraction, Options, Size
 from pacjax.learn.networks import Params
 from pacjax.learn.policy import Blueprint, Script
 
 State = TypeVar("State")
+Figures = dict[str, Array]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -61,14 +64,23 @@ class Learner(abc.ABC, Generic[State]):
 
     def __init__(self, env: Env, options: Any) -> None:
         self.env, self.options = env, options
+        self.num_devices = jax.device_count()
+
+    @property
+    def specs(self) -> Any:
+        """How the state lies on those devices: a prefix of it, with partition specs as leaves."""
+        return devices.SHARED
 
     @abc.abstractmethod
     def init(self, key: Array) -> State: ...
 
     @abc.abstractmethod
-    def update(self, state: State, key: Array, progress: Array) -> tuple[State, Tally, dict[str, Array]]:
+    def update(self, state: State, key: Array, progress: Array) -> tuple[State, Tally, Figures]:
         """Plays and learns, at `progress` (0 to 1) through the run. Also returns figures for the log.
-        One named `solved` ends the run when it is true."""
+        One named `solved` ends the run when it is true.
+
+        It runs within `devices.on_each`, on this device's part of the state.
+        """
 
     @abc.abstractmethod
     def weights(self, state: State) -> Params:

@@ -39,10 +39,14 @@ class NetworkOptions(InputOptions):
     """Widths of the dense layers."""
     channels: tuple[Count, ...] = (16, 16)
     """Widths of the 3 x 3 convolutions that come before them in conv."""
-    activation: Literal["relu", "leaky_relu", "tanh"] = "relu"
+    activation: Literal["relu", "leaky_relu", "tanh", "sigmoid"] = "relu"
     """Follows every hidden layer."""
     layer_norm: bool = True
     """Normalise every hidden layer."""
+    bias: bool = True
+    """Give every neuron a bias."""
+    dtype: Literal["float32", "bfloat16"] = "float32"
+    """Of the hidden layers' arithmetic. Weights and outputs stay float32."""
 
     def build(self, game: Game, seat: str, observation: str) -> "Layered":
         return Layered(NetworkOptions.among(vars(self)), game, seat, observation)
@@ -57,27 +61,29 @@ class Layers(nn.Module):
 
     @nn.compact
     def __call__(self, x: Array) -> Array:
+        bias, dtype = self.options.bias, jnp.dtype(self.options.dtype)
         if self.convolve:
             for width in self.options.channels:
                 patch = math.ceil(max(x.shape[1:3]) / _MAX_CONV_SIDE)
-                x = self._activate(nn.Conv(width, (max(patch, 3),) * 2, strides=patch)(x))
+                x = self._activate(nn.Conv(width, (max(patch, 3),) * 2, patch, use_bias=bias, dtype=dtype)(x))
         x = x.reshape(len(x), -1)
         for width in self.options.hidden:
-            x = self._activate(_dense(x, width))
-        return _dense(x, self.outputs)
+            x = self._activate(_dense(x, width, bias, dtype))
+        return _dense(x, self.outputs, bias, jnp.float32)
 
     def _activate(self, x: Array) -> Array:
-        return getattr(nn, self.options.activation)(nn.LayerNorm()(x) if self.options.layer_norm else x)
+        x = nn.LayerNorm(dtype=x.dtype)(x) if self.options.layer_norm else x
+        return getattr(nn, self.options.activation)(x)
 
 
-def _dense(x: Array, width: int) -> Array:
+def _dense(x: Array, width: int, bias: bool, dtype: Any) -> Array:
     """Starts as PyTorch's does, uniform within 1 / sqrt(inputs)."""
     bound = x.shape[-1] ** -0.5
 
     def init(key: Array, shape: Any, dtype: Any = jnp.float32) -> Array:
         return jax.random.uniform(key, shape, dtype, -bound, bound)
 
-    return nn.Dense(width, kernel_init=init, bias_init=init)(x)
+    return nn.Dense(width, bias, dtype, kernel_init=init, bias_init=init)(x)
 
 
 class Network(abc.ABC):
@@ -149,8 +155,12 @@ class Layered(Network):
         return Layers(self.options, self.num_outputs, convolve=self.kind == "conv")
 
 
+def masked(values: Array, mask: Array) -> Array:
+    return jnp.where(mask, values, _NO_MOVE)
+
+
 def best_action(values: Array, mask: Array) -> Array:
-    return jnp.argmax(jnp.where(mask, values, _NO_MOVE), -1).astype(jnp.int32)
+    return jnp.argmax(masked(values, mask), -1).astype(jnp.int32)
 
 
 def value_at(values: Array, action: Array) -> Array:

@@ -9,7 +9,8 @@ import numpy as np
 
 WALL, FLOOR, DOT, CAPSULE, PACMAN, GHOST = "% .oPG"
 NUMBERED_STARTS = "1234"
-_ALPHABET = "% .oPG0123456789"  # the digits that are not starts are floor
+TUNNEL = "="  # in the border; a wall in games that have no tunnels
+_ALPHABET = "% .oPG=0123456789"  # the digits that are not starts are floor
 
 MAX_SIDE = 128
 _MAX_CHARACTERS = 1 << 18  # far more than the largest board with generous blank margins
@@ -57,9 +58,14 @@ class Maze:
 
 
 def read(path: str | os.PathLike[str]) -> Maze:
+    return parse(read_text(path), os.fspath(path))
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """No more than `parse` needs to find that a file is too long."""
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
-            return parse(file.read(_MAX_CHARACTERS + 1), os.fspath(path))
+            return file.read(_MAX_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise ValueError(f"{path}: not UTF-8 text; save the maze as UTF-8") from None
     except OSError as error:
@@ -80,7 +86,7 @@ def parse(text: str, source: str = "maze") -> Maze:
     _check_rows(ragged)
     maze = dataclasses.replace(ragged, rows=tuple(row[: ragged.shape[1]] for row in ragged.rows))
 
-    gaps = ~maze.where(WALL)
+    gaps = ~maze.where(WALL + TUNNEL)
     gaps[1:-1, 1:-1] = False
     if gaps.any():
         raise maze.error(f"the border is open; it must be wall ({WALL})", np.argwhere(gaps)[0].tolist())
@@ -102,7 +108,7 @@ def _check_rows(maze: Maze) -> None:
     for row, tiles in enumerate(maze.rows):
         for column, character in enumerate(tiles):
             if character not in _ALPHABET:
-                problem = f"unknown character {character!r}; use % . o P G, digits and spaces"
+                problem = f"unknown character {character!r}; use % . o P G =, digits and spaces"
                 raise maze.error(problem, (row, column))
         if len(tiles) < width or tiles[width:].strip(WALL):
             problem = "short row" if len(tiles) < width else "long row"

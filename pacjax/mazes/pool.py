@@ -33,7 +33,7 @@ class Pool:
     def __init__(self, mazes: Sequence[Maze]) -> None:
         self.mazes = mazes
         self.height, self.width = mazes[0].shape
-        self.floor = ~self.where(layout.WALL)
+        self.floor = ~self.where(layout.WALL + layout.TUNNEL)
 
     def where(self, characters: str) -> np.ndarray:
         """bool[maze, row, column]"""

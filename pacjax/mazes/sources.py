@@ -29,6 +29,7 @@ class Family(NamedTuple):
 FAMILIES = {
     "pacman": Family("pacman and dots", generate, 256),
     "capture": Family("capture", generate_contest, 64),
+    "mspacman": Family("mspacman", functools.partial(generate, width=27, height=21, ghosts=1, capsules=4), 4),
 }
 
 

@@ -17,25 +17,34 @@ def exits(floor: np.ndarray) -> np.ndarray:
     return moves
 
 
+def neighbours(number: np.ndarray) -> np.ndarray:
+    """[node, direction], from a grid, closed all round, that numbers its nodes in order. -1 is no node."""
+    shifted = [np.roll(number, (-ROW_STEP[way], -COLUMN_STEP[way]), (0, 1)) for way in DIRECTIONS]
+    return np.stack(shifted, -1)[number >= 0]
+
+
 def distances(floor: np.ndarray, tiles: np.ndarray) -> np.ndarray:
-    """Moves between every two of `tiles` (flat indices), in each maze of `floor` (bool[maze, row, column]).
+    """`graph_distances` between `tiles` (flat indices), in each maze of `floor`, bool[maze, row, column]."""
+    number = np.arange(floor[0].size).reshape(floor[0].shape)
+    is_open = exits(floor).reshape(len(floor), -1, 1) >> np.array(DIRECTIONS) & 1
+    return graph_distances(np.where(is_open, neighbours(number), -1), tiles)
+
+
+def graph_distances(links: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Moves between every two of `nodes`, in each maze of `links`, which is [maze, node, direction].
 
     The type is uint8 where that is enough, else uint16. Its largest value means that there is no way.
     """
     far = np.iinfo(np.uint16).max
-    table = np.empty((len(floor), len(tiles), len(tiles)), np.uint16)
+    table = np.empty((len(links), len(nodes), len(nodes)), np.uint16)
     longest = 0
-    for maze, graph in enumerate(map(_graph, floor)):
-        for first in range(0, len(tiles), _SOURCES_AT_ONCE):
+    for maze, ends in enumerate(links):
+        graph = csr_array(
+            (np.ones((ends >= 0).sum()), (np.nonzero(ends >= 0)[0], ends[ends >= 0])), (len(ends),) * 2
+        )
+        for first in range(0, len(nodes), _SOURCES_AT_ONCE):
             chunk = slice(first, first + _SOURCES_AT_ONCE)
-            found = csgraph.dijkstra(graph, indices=tiles[chunk], unweighted=True)[:, tiles]
+            found = csgraph.dijkstra(graph, indices=nodes[chunk], unweighted=True)[:, nodes]
             longest = max(longest, found.max(where=np.isfinite(found), initial=0))
             table[maze, chunk] = np.minimum(found, far)
     return table.astype(np.uint8) if longest < np.iinfo(np.uint8).max else table
-
-
-def _graph(floor: np.ndarray) -> csr_array:
-    moves = exits(floor).ravel()
-    tile, way = np.nonzero(moves[:, None] >> np.array(DIRECTIONS) & 1)
-    neighbour = tile + np.take(ROW_STEP, way) * floor.shape[1] + np.take(COLUMN_STEP, way)
-    return csr_array((np.ones(len(tile)), (tile, neighbour)), shape=(floor.size, floor.size))

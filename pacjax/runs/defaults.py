@@ -7,6 +7,9 @@ _ALGOS = {"dots": "neat"}
 _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("snake", "pqn"): {"steps": 16_000_000, "gamma": 0.995, "hidden": (96, 64), "learning_rate": 1.5e-3},
     ("snake", "dqn"): {"steps": 16_000_000},
+    ("snake", "ppo"): {"steps": 8_000_000},
+    ("pacman", "ppo"): {"steps": 8_000_000, "reward_scale": 0.01},
+    ("dots", "ppo"): {"reward_scale": 0.01},
     ("snake", "es"): {"steps": 80_000_000, "horizon": 200},
     ("pacman", "pqn"): {"steps": 16_000_000, "reward_scale": 0.01},
     ("pacman", "dqn"): {"steps": 10_000_000, "reward_scale": 0.01, "gamma": 0.95},

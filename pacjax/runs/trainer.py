@@ -11,7 +11,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from pacjax.core import devices
 from pacjax.core.env import Env
@@ -44,7 +44,10 @@ class Trainer:
         dials = config.learner.dials()
         self._program = _Program(type(self.learner), env, config.learner.with_dials(dict.fromkeys(dials)))
         self._init_key, key = jax.random.split(jax.random.key(config.run.seed))
-        self._dials, self._key = jax.device_put((dials, key), devices.shardings(devices.SHARED))
+        self._dials, self._key = jax.device_put(
+            (jax.tree.map(lambda dial: np.asarray(dial, jnp.result_type(dial)), dials), key),
+            devices.shardings(devices.SHARED, self.learner.num_devices),
+        )
         self._began = time.perf_counter()
         self._unsaid = dict(self.learner.alerts)
 
@@ -56,7 +59,7 @@ class Trainer:
         return jax.eval_shape(functools.partial(_init, self._program), self._dials, self._init_key)
 
     def go_on_from(self, state: Any, rows: list[Row]) -> None:
-        self.state, self.rows = jax.device_put(state, devices.shardings(devices.SHARED)), rows
+        self.state, self.rows = jax.device_put(state, _layout(self.learner)), rows
         self._began -= rows[-1]["seconds"]
 
     @property
@@ -100,17 +103,27 @@ class Trainer:
 @functools.partial(jax.jit, static_argnums=0)
 def _init(program: _Program, dials: dict[str, Array], key: Array) -> Any:
     # Strongly typed, as after an update or a restore, so that `_update` compiles once.
-    return jax.tree.map(
-        lambda leaf: jnp.asarray(leaf, jnp.result_type(leaf)), program.learner(dials).init(key)
-    )
+    learner = program.learner(dials)
+    state = jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.result_type(leaf)), learner.init(key))
+    return lax.with_sharding_constraint(state, _layout(learner))
+
+
+def _layout(learner: Learner) -> Any:
+    return devices.shardings(learner.specs, learner.num_devices)
 
 
 @functools.partial(jax.jit, static_argnums=0, donate_argnums=2)
 def _update(
     program: _Program, dials: dict[str, Array], state: Any, key: Array, number: Array, progress: Array
 ) -> tuple[Any, tuple[Tally, dict[str, Array], Array]]:
+    def on_each_device(state: Any, shared: tuple[dict[str, Array], Array, Array]) -> Any:
+        dials, key, progress = shared
+        return program.learner(dials).update(state, key, progress)
+
     learner = program.learner(dials)
-    state, tally, figures = learner.update(state, jax.random.fold_in(key, number), progress)
+    specs = learner.specs, devices.SHARED
+    update = devices.on_each(on_each_device, specs, (*specs, devices.SHARED), learner.num_devices)
+    state, tally, figures = update(state, (dials, jax.random.fold_in(key, number), progress))
     watched = jax.tree.leaves((figures, learner.weights(state)))
     return state, (tally, figures, jnp.stack([jnp.isfinite(leaf).all() for leaf in watched]).all())
 

@@ -95,21 +95,21 @@ def _draw_graph(weights: dict[str, np.ndarray], options: GraphOptions, outputs: 
         )
     )
     for index in np.flatnonzero(layer >= 0):
-        node = index - inputs
+        node, (x, y) = index - inputs, places[index]
         if node >= 0:
             label = "\n".join(
                 [*outputs[node : node + 1], options.activation_options[weights["activation"][node]]]
             )
             axes.annotate(
                 label,
-                places[index].tolist(),
+                (x, y),
                 ha="center",
                 va="center",
                 size=8,
                 bbox={"boxstyle": "round", "fc": "white"},
             )
         elif np.count_nonzero(layer[:inputs] >= 0) <= _MAX_LABELS:
-            axes.annotate(f"input {index} ", places[index].tolist(), ha="right", va="center", size=7)
+            axes.annotate(f"input {index} ", (x, y), ha="right", va="center", size=7)
     axes.set(
         xlim=(-layer.max() - 0.3, 0.2),
         ylim=(0, 1),

@@ -16,10 +16,11 @@ SMALL = {
     "snake": {"size": 4},
     "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")},
     "dots": {"maze": walled("P..G", ".%%.", "....")},
+    "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16},
     "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
 }
-LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}, "dots": {}, "capture": {}}
-STATE_BYTES = {"snake": 256, "pacman": 256, "dots": 1024, "capture": 512}
+LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}, "dots": {}, "mspacman": {}, "capture": {}}
+STATE_BYTES = {"snake": 256, "pacman": 256, "dots": 1024, "mspacman": 256, "capture": 512}
 SEATS = {
     (name, seat): spec
     for name, game in GAMES.items()
@@ -89,7 +90,7 @@ def test_a_batch_steps_like_single_games_and_keeps_their_last_observation(game, 
 def test_a_finished_game_stays_as_it_is(game, seat):
     _, states, actions, _ = played(game, seat)
     ends = []
-    for state in states[:: 2 * LIMIT]:
+    for state in (states[0], states[0].replace(steps=states[0].steps + LIMIT - 1), *states[LIMIT::LIMIT]):
         for action in actions[:LIMIT]:
             state, last = single_step(game, seat)(state, action)
         assert_same(

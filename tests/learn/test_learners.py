@@ -8,10 +8,11 @@ import pytest
 
 import pacjax
 from pacjax import Player
+from pacjax.core import devices
 from pacjax.core.rollout import play_episodes
 from pacjax.learn import LEARNERS
 from pacjax.learn.networks import NetworkOptions
-from pacjax.learn.pqn import deal
+from pacjax.learn.on_policy import deal
 from pacjax.runs.config import Config, RunOptions
 from pacjax.runs.trainer import Trainer
 from tests.helpers import KEY, Copycats, Salary
@@ -19,6 +20,7 @@ from tests.helpers import KEY, Copycats, Salary
 TINY = {
     "pqn": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
     "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
+    "ppo": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
     "es": {"population": 16, "episodes": 2, "horizon": 20},
     "neat": {"population": 16, "episodes": 2, "horizon": 20, "max_species": 4},
 }
@@ -27,6 +29,10 @@ TINY = {
 def learner_for(algo, env, **options):
     kind = LEARNERS[algo]
     return kind(env, kind.options_type.among({"hidden": (16,), "channels": (2,)} | TINY[algo] | options))
+
+
+def on_one_device(function):
+    return jax.jit(devices.on_each(function, devices.SHARED, devices.SHARED, 1))
 
 
 def run(learner, updates):
@@ -41,7 +47,7 @@ def run(learner, updates):
         last, logs = jax.lax.scan(update, first, jnp.arange(updates))
         return learner.weights(first), learner.weights(last), *jax.tree.map(lambda x: x[-1], logs)
 
-    return jax.jit(train)(KEY)
+    return on_one_device(train)(KEY)
 
 
 def flat(weights):
@@ -56,6 +62,18 @@ def test_values_look_past_a_time_limit(algo, max_steps):
     )
     values = learner.network.values(run(learner, 300)[1], jnp.ones(1))
     np.testing.assert_allclose(values, 1 / (1 - 0.8), rtol=0.02)
+
+
+def test_ppo_values_look_past_a_time_limit():
+    learner = learner_for("ppo", Salary().env(max_steps=3), gamma=0.8, learning_rate=0.03)
+    learner.weights = lambda state: state.fit.params
+    sight = learner.judge(run(learner, 300)[1], jnp.ones(1), jnp.ones(2, bool))
+    np.testing.assert_allclose(sight.worth, 1 / (1 - 0.8), rtol=0.02)
+
+
+def test_ppo_teaches_each_agent_its_own_cue():
+    tally = run(learner_for("ppo", Copycats().env(max_steps=4), gamma=0, learning_rate=0.02), 100)[2]
+    assert tally.score / tally.episodes > 0.98 * 4 * (1 + 2 + 3)
 
 
 @pytest.mark.parametrize("algo", ["pqn", "dqn"])
@@ -99,7 +117,9 @@ def test_evolution_improves_and_its_champion_scores_what_was_logged(strategy):
 def test_a_worse_challenger_does_not_replace_the_champion():
     learner = learner_for("es", pacjax.make("snake", observation="features"), population=32, hidden=())
     champion = run(learner, 40)[1]
-    state, _, _ = jax.jit(learner.update)(learner.init(KEY).replace(champion=champion), KEY, 0.0)
+    state, _, _ = on_one_device(learner.update)(
+        learner.init(KEY).replace(champion=champion, number=jnp.int32(1)), KEY, 0.0
+    )
     np.testing.assert_array_equal(flat(state.champion), flat(champion))
 
 
@@ -134,6 +154,9 @@ OTHER_VALUES = {
     "horizon": 3,
     "epsilon": 0.5,
     "trial_episodes": 5,
+    "dtype": "bfloat16",
+    "clip": 0.0,
+    "entropy_bonus": 1.0,
 }
 # A field is tried on the first learner that has it; the step size on each kind that applies it.
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
@@ -169,5 +192,5 @@ def test_every_option_changes_the_result(algo, name):
         field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
     ]
     other = not default if isinstance(default, bool) else OTHER_VALUES[name]
-    on_grid = name in ("network", "channels", "scale_inputs")
+    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs")
     assert result(algo, on_grid, **{name: other}) != result(algo, on_grid)

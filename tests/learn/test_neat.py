@@ -141,7 +141,22 @@ def test_xor_is_solved_in_19_of_20_seeds():
         activation_options=("sigmoid",),
         activation_default="sigmoid",
         max_nodes=8,
-        max_species=16,
+        max_species=32,
+        # These are as in neat-python's XOR example, but for fewer deletions.
+        conn_add_prob=0.5,
+        conn_delete_prob=0.2,
+        node_add_prob=0.2,
+        node_delete_prob=0.1,
+        enabled_mutate_rate=0.01,
+        weight_mutate_power=0.5,
+        weight_mutate_rate=0.8,
+        weight_replace_rate=0.1,
+        bias_mutate_power=0.5,
+        bias_mutate_rate=0.7,
+        bias_replace_rate=0.1,
+        species_elitism=2,
+        elitism=2,
+        survival_threshold=0.2,
     )
     cases, answers = jnp.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), jnp.array([0, 1, 1, 0])
 

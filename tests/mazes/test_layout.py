@@ -64,7 +64,13 @@ def test_digits_past_four_are_floor():
 
 
 def test_the_bundled_mazes_run_from_tiny_to_28_by_31():
-    assert [mazes.resolve(name)[0].shape for name in mazes.bundled()] == [(6, 9), (9, 15), (11, 21), (31, 28)]
+    assert [mazes.resolve(name)[0].shape for name in mazes.bundled()] == [
+        (6, 9),
+        (9, 15),
+        (11, 21),
+        (19, 17),
+        (31, 28),
+    ]
 
 
 def test_pools():

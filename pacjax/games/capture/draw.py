@@ -28,7 +28,7 @@ def render(board: Board, state: State, pixels: int, *, overlay: bool) -> Array:
 
     capsules = board.cells.unpack(board.cells.without(board.cells.of(state.capsules), jnp.int32(NO_CELL)))
     items = upright(board.cells.unpack(state.dots) + 2 * capsules)
-    red, blue = (scenery(board.floor, state.maze, items, pixels, colour) for colour in _WALL_COLOURS)
+    red, blue = (scenery(board.floor, state.maze, items, pixels, [colour]) for colour in _WALL_COLOURS)
     image = jnp.concatenate([red[:, : board.width // 2 * pixels], blue[:, board.width // 2 * pixels :]], 1)
     if overlay:
         image = jnp.maximum(

@@ -9,7 +9,8 @@ from flax import struct
 from jax import Array
 
 from pacjax.core.env import Env
-from pacjax.learn.evolution import Evolution, Figures, Generation
+from pacjax.learn.evolution import Evolution, Generation
+from pacjax.learn.learner import Figures
 from pacjax.learn.neat import genome, population, whitening
 from pacjax.learn.neat.options import NEATOptions
 from pacjax.learn.neat.population import Population

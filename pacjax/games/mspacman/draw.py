@@ -1,0 +1,28 @@
+"""Draws Ms. Pac-Man. Each level has its colour."""
+
+import jax.numpy as jnp
+from jax import Array
+
+from pacjax.art import actors
+from pacjax.art.scenery import scenery
+from pacjax.art.sprites import paste
+from pacjax.games.mspacman import tiles
+from pacjax.games.mspacman.board import Board, column, row
+from pacjax.games.mspacman.rules import State
+from pacjax.mazes.graph import NODES_PER_TILE
+
+_WALL_COLOURS = ((255, 130, 170), (70, 190, 255), (230, 150, 70), (90, 220, 120))  # by maze
+_LAIR_PLACES = (-1, 0, 1, 2)  # tiles to the right of its node
+_TICKS_PER_BLINK = 2 * NODES_PER_TILE
+
+
+def render(board: Board, state: State, pixels: int) -> Array:
+    image = scenery(tiles.floor(board), state.maze, tiles.items(board, state), pixels, _WALL_COLOURS)
+    place = row(state.attacker.spot) / NODES_PER_TILE, column(state.attacker.spot) / NODES_PER_TILE
+    image = paste(image, actors.pacman(state.attacker.heading, *place, pixels), *place)
+    for index, (one, aside) in enumerate(zip(state.defenders, _LAIR_PLACES, strict=True)):
+        scared = -(-one.vulnerable.astype(jnp.int32) // _TICKS_PER_BLINK)
+        sprite = actors.ghost(one.heading, scared, actors.ghost_colour(index), pixels)
+        across = column(one.spot) / NODES_PER_TILE + aside * (one.lair > 0)
+        image = paste(image, sprite, row(one.spot) / NODES_PER_TILE, across)
+    return image
