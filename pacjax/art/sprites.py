@@ -12,6 +12,7 @@ Colour = tuple[int, int, int]
 Shape = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (y, x) in tiles from the centre -> inside or not
 YELLOW, CREAM, WHITE, BLUE = (255, 230, 0), (255, 200, 170), (255, 255, 255), (40, 60, 255)
 _SUPERSAMPLING = 4
+_LONGEST_MOVE = 1.5  # tiles
 
 
 def paint(layers: Sequence[tuple[Shape, Colour]], pixels: int) -> np.ndarray:
@@ -36,6 +37,13 @@ def mosaic(atlas: np.ndarray, codes: Array) -> Array:
     pixels = atlas.shape[1]
     tiles = jnp.asarray(atlas[..., :3].reshape(-1, pixels, pixels * 3))[once(codes)]
     return once(once(tiles).transpose(0, 2, 1, 3)).reshape(rows * pixels, columns * pixels, 3)
+
+
+def glide(start: Sequence[Array], end: Sequence[Array], phase: Array | float) -> tuple[Array, Array]:
+    """The row and column at `phase` of a move, in tiles. Whoever jumps is already there."""
+    down, right = (b.astype(jnp.float32) - a for a, b in zip(start, end, strict=True))
+    behind = (1 - phase) * (jnp.abs(down) + jnp.abs(right) <= _LONGEST_MOVE)
+    return end[0] - behind * down, end[1] - behind * right
 
 
 def paste(image: Array, sprite: Array, row: Array, column: Array) -> Array:

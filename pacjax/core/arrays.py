@@ -14,6 +14,7 @@ from jax.typing import ArrayLike
 
 Tree = TypeVar("Tree")
 
+_FEW_MAZES = 4  # among so many, choosing is quicker than looking up
 _barrier = jax.jit(lax.optimization_barrier)
 
 
@@ -68,9 +69,14 @@ def lookup(table: np.ndarray | Array, *index: Any) -> Array:
 
 def of_maze(table: np.ndarray, maze: Array, *index: Any) -> Array:
     """`table[maze, *index]`. For a pool of one the maze folds away."""
-    if len(table) > 1:
+    if len(table) > (1 if index else _FEW_MAZES):
         return lookup(table, maze, *index)
-    return lookup(table[0], *index) if index else jnp.asarray(table[0])
+    if index:
+        return lookup(table[0], *index)
+    found = jnp.asarray(table[0])
+    for number in range(1, len(table)):
+        found = select(maze == number, jnp.asarray(table[number]), found)
+    return found
 
 
 def interleave(rows: Sequence[Array], count: int) -> Array:

@@ -10,7 +10,7 @@ from jax.custom_batching import custom_vmap
 
 from pacjax.core.arrays import Tree
 
-_RARE_SHARE, _MIN_RARE = 64, 4  # `rarely` takes one game in this many at a time, and at least so many
+_MIN_RARE = 4  # games that `rarely` takes at a time
 
 
 def whole_batch(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -33,13 +33,13 @@ def whole_batch(function: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
-def rarely(needed: Array, function: Callable[..., Tree], value: Tree, *args: Any) -> Tree:
+def rarely(needed: Array, function: Callable[..., Tree], value: Tree, *args: Any, share: int = 64) -> Tree:
     """`function(value, *args) if needed else value`. Unlike a vmapped `cond`, it works only on the games that
-    need it, and costs a batch in which none does next to nothing."""
+    need it, one in `share` at a time, and costs a batch in which none does next to nothing."""
 
     def in_batch(needed: Array, value: Tree, args: Any) -> Tree:
         count = len(needed)
-        width = min(count, max(count // _RARE_SHARE, _MIN_RARE))
+        width = min(count, max(count // share, _MIN_RARE))
 
         def serve_some(carry: tuple[Array, Tree]) -> tuple[Array, Tree]:
             waiting, value = carry

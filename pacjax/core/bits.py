@@ -11,9 +11,9 @@ from typing import Self
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
-from pacjax.core.arrays import indices, lookup, once
+from pacjax.core.arrays import added, indices, lookup, once
 
 _VECTOR_BYTES = 32
 _MIN_VECTORS = 2  # LLVM unrolls a shorter loop into scalar code
@@ -71,8 +71,13 @@ class BitLayout:
 
         This writes the result once, where a slice and a concatenation would copy it.
         """
-        padding = jnp.zeros(self.width - len(tail), jnp.uint8)
-        last_plane = once(jnp.concatenate([padding, *[number[None] for number in tail]]))
+        numbers = [jnp.uint32(0)] * (-len(tail) % 4) + [number.astype(jnp.uint32) for number in tail]
+        words = once(
+            [added([numbers[at + k] << 8 * k for k in range(4)]) for at in range(0, len(numbers), 4)]
+        )
+        padding = jnp.zeros(self.width // 4 - len(words), jnp.uint32)
+        last_plane = once(jnp.concatenate([padding, *[word[None] for word in words]]))
+        last_plane = once(lax.bitcast_convert_type(last_plane, jnp.uint8)).reshape(-1)
         is_last = np.uint8(0xFF) * (np.arange(self.planes) == self.planes - 1)[:, None]
         return once(jnp.minimum(bits & self._plane_bits, 1) | (last_plane & is_last)).reshape(-1)
 

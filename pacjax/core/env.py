@@ -13,9 +13,10 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from pacjax.core import rounds
-from pacjax.core.arrays import once, select
+from pacjax.core.arrays import Tree, once, select
+from pacjax.core.batches import rarely
 from pacjax.core.chance import Stream
-from pacjax.core.game import Game
+from pacjax.core.game import Crowd, Game
 from pacjax.core.options import Count, Options, require_known
 from pacjax.core.player import Player, View, seated
 from pacjax.core.rounds import Episode
@@ -141,6 +142,12 @@ class Env:
         return select(standing.done, (episode, standing), self.play(episode, player))
 
     def restart_if(self, done: Array, episode: Episode, player: Player) -> Episode:
+        if isinstance(self.game, Crowd):  # whose state is too large to pass over in every round
+
+            def begin(old: Episode, memory: Any) -> Episode:
+                return self.begin(old.stream, player.replace(memory=memory))
+
+            return rarely(done, begin, episode, player.memory)
         return once(select(once(done), self.begin(episode.stream, player), episode))
 
     def outcome(self, episode: Episode) -> Outcome:
@@ -157,9 +164,12 @@ class Env:
 
     def observe(self, episode: Episode) -> tuple[Array, Array]:
         """The seat's observation and action mask."""
-        views = {agent: self._turned(rounds.view_of(self.game, episode, agent)) for agent in self.agents}
-        observation = self._by_agent(lambda agent: views[agent].observe(self.observation))
-        return observation, self._by_agent(lambda agent: views[agent].action_mask)
+
+        def seen_by(agent: int) -> tuple[Array, Array]:
+            view = self._turned(rounds.view_of(self.game, episode, agent))
+            return view.observe(self.observation), view.action_mask
+
+        return self._by_agent(seen_by)
 
     def timestep(self, episode: Episode, outcome: Outcome) -> TimeStep:
         observation, action_mask = self.observe(episode)
@@ -187,15 +197,18 @@ class Env:
         return actions.astype(np.int32) if on_host else actions
 
     def _obey(self, action: Array, memory: None, view: View, random: Array) -> tuple[Array, None]:
-        own = action[self.agents.index(view.agent)] if self.action_shape else action
+        place = view.agent if isinstance(self.game, Crowd) else self.agents.index(view.agent)
+        own = action[place] if self.action_shape else action
         return self._turned(view).true_action(own), memory
 
     def _turned(self, view: View) -> View:
         return view.mirrored() if self.mirror else view
 
-    def _by_agent(self, value_of: Callable[[int], Array]) -> Array:
+    def _by_agent(self, value_of: Callable[[Any], Tree]) -> Tree:
+        if isinstance(self.game, Crowd):
+            return jax.vmap(value_of)(jnp.arange(len(self.agents)))
         values = [value_of(agent) for agent in self.agents]
-        return jnp.stack(values) if self.action_shape else values[0]
+        return jax.tree.map(lambda *leaves: jnp.stack(leaves), *values) if self.action_shape else values[0]
 
     def _reset_one(self, key: Array) -> tuple[Episode, TimeStep]:
         episode = self.begin(Stream.from_key(key), self.puppet())

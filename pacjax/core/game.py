@@ -101,6 +101,10 @@ class Game(abc.ABC, Generic[State]):
         """What the agent may know of the state. Players and observations get nothing else."""
         return state
 
+    def render_between(self, before: State, after: State, phase: Array | float, tile_pixels: int) -> Array:
+        """The frame at `phase`, from 0 to 1, of the way between two states. By default, that of `after`."""
+        return self.render(after, tile_pixels)
+
     def status(self, state: State) -> dict[str, Array]:
         """Figures that people see beside the score."""
         return {}
@@ -142,3 +146,30 @@ class Game(abc.ABC, Generic[State]):
             )
 
         return jax.eval_shape(first_observation, jax.ShapeDtypeStruct((), jnp.uint32)).shape
+
+
+class Crowd(Game[State]):
+    """A game of one seat with many agents, numbered from 0. In a round they move one after another, each
+    seeing what those before it did, and then `settle` runs. Every episode has `max_steps` rounds.
+
+    The agents are handled in compiled loops, so `agent` is a traced number in every method.
+    """
+
+    @abc.abstractmethod
+    def move(self, state: State, agent: Array, action: Array) -> State: ...
+
+    @abc.abstractmethod
+    def settle(self, state: State, random: Array) -> State: ...
+
+    @abc.abstractmethod
+    def ranking(self, state: State) -> Array:
+        """The agents, best first."""
+
+    def play(self, state: State, actions: Mapping[int, Array], random: Array) -> State:
+        def move(state: State, turn: Array) -> tuple[State, None]:
+            return self.move(state, turn[0], turn[1]), None
+
+        return self.settle(jax.lax.scan(move, state, jnp.array(sorted(actions.items())))[0], random)
+
+    def seat_of(self, agent: int) -> str:
+        return next(iter(self.seats))

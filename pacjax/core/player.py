@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, Self
 
+import jax
 import jax.numpy as jnp
 from flax import struct
 from jax import Array
@@ -19,7 +20,7 @@ class View:
     """What one agent is shown when it is asked to move."""
 
     game: Any  # the Game, for its tables
-    agent: int
+    agent: Any  # an int, which in a crowd is traced
     state: Any  # only what the agent may see
     legal: Array  # int32[], a set of `core.moves`
     is_mirrored: bool = False  # then the mask and the observations are those after a half turn
@@ -99,3 +100,12 @@ def with_epsilon(player: Player, epsilon: float) -> Player:
         return jnp.where(uniform(derive(random, 2)) < epsilon, stray, action), memory
 
     return player.replace(act=act)
+
+
+def with_params_by_agent(player: Player) -> Player:
+    """`player`, for params that have a first axis with one entry for each agent of the game."""
+
+    def act(params: Any, memory: Any, view: View, random: Array) -> tuple[Array, Any]:
+        return player.act(jax.tree.map(lambda leaf: leaf[view.agent], params), memory, view, random)
+
+    return Player(act, player.params, player.memory)

@@ -10,7 +10,7 @@ from jax import Array, lax
 
 from pacjax.core.arrays import once, select
 from pacjax.core.chance import Stream, derive
-from pacjax.core.game import Game
+from pacjax.core.game import Crowd, Game
 from pacjax.core.player import Player, View
 
 # Each use of chance in a tick has a word of its own.
@@ -23,18 +23,22 @@ class Episode(struct.PyTreeNode):
     """A game in progress: the state that environments hand to their users."""
 
     game: Any  # the game's own state
-    memory: tuple[Any, ...]  # by agent
+    memory: Any  # by agent: a tuple, or for a crowd a first axis
     stream: Stream
     steps: Array  # int32[], rounds played
 
 
 def begin(game: Game, players: Mapping[str, Player], stream: Stream) -> Episode:
     memory = tuple(players[game.seat_of(agent)].memory for agent in range(game.num_agents))
+    if isinstance(game, Crowd):
+        memory = jax.tree.map(
+            lambda leaf: jnp.broadcast_to(leaf, (game.num_agents, *jnp.shape(leaf))), memory[0]
+        )
     state = game.start(_word(stream, _START, 0))
     return Episode(state, jax.tree.map(jnp.asarray, memory), stream, jnp.int32(0))
 
 
-def view_of(game: Game, episode: Episode, agent: int) -> View:
+def view_of(game: Game, episode: Episode, agent: Any) -> View:
     seen = game.visible(episode.game, agent, _word(episode.stream, _SIGHT, agent))
     return View(game, agent, seen, game.legal(episode.game, agent))
 
@@ -43,6 +47,8 @@ def play_held(
     game: Game, players: Mapping[str, Player], episode: Episode, turns: Turns, seat: str
 ) -> Episode:
     """Plays the round `turns` as often as the game repeats it. The seat is asked in the first alone."""
+    if isinstance(game, Crowd):
+        return _play_crowd(game, players[seat], episode)
     episode, requests = play_turns(game, players, episode, turns)
     if game.repeat == 1:
         return episode
@@ -73,5 +79,18 @@ def play_turns(
     return episode.replace(stream=episode.stream.advance()) if turns else episode, requests
 
 
-def _word(stream: Stream, use: int, agent: int) -> Array:
+def _play_crowd(game: Crowd, player: Player, episode: Episode) -> Episode:
+    def move(state: Any, own: tuple[Any, Any]) -> tuple[Any, Any]:
+        agent, memory = own
+        view = view_of(game, episode.replace(game=state), agent)
+        action, memory = player.act(player.params, memory, view, _word(episode.stream, _CHOICE, agent))
+        action = once(game.correct(agent, jnp.asarray(action, jnp.int32), view.legal))
+        return game.move(state, agent, action), memory
+
+    state, memory = lax.scan(move, episode.game, (jnp.arange(game.num_agents), episode.memory))
+    state = game.settle(state, _word(episode.stream, _RULES, 0))
+    return episode.replace(game=state, memory=memory, stream=episode.stream.advance())
+
+
+def _word(stream: Stream, use: int, agent: Any) -> Array:
     return derive(stream.word, 4 * agent + use)

@@ -8,13 +8,14 @@ from pacjax.core.env import Env, EnvOptions
 from pacjax.core.game import Game, Seat
 from pacjax.core.options import refuse_unknown, require_known
 from pacjax.core.vec import VecEnv
+from pacjax.games.agar import Agar
 from pacjax.games.capture import Capture
 from pacjax.games.dots import Dots
 from pacjax.games.mspacman import MsPacman
 from pacjax.games.pacman import Pacman
 from pacjax.games.snake import Snake
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, MsPacman, Capture)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, MsPacman, Capture, Agar)}
 
 
 def game_type(name: str) -> type[Game]:

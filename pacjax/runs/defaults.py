@@ -2,7 +2,7 @@
 
 from typing import Any
 
-_ALGOS = {"dots": "neat"}
+_ALGOS = {"dots": "neat", "agar": "ga"}
 
 _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("snake", "pqn"): {"steps": 16_000_000, "gamma": 0.995, "hidden": (96, 64), "learning_rate": 1.5e-3},
@@ -18,6 +18,9 @@ _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("pacman", "neat"): {"horizon": 500},
     ("dots", "neat"): {"observation": "neat", "population": 750, "until_clear": True},
     ("dots", "pqn"): {"steps": 16_000_000, "reward_scale": 0.01},
+    ("snake", "ga"): {"horizon": 200},
+    ("pacman", "ga"): {"horizon": 500},
+    ("agar", "ga"): {"generations": 60, "lineups": 2, "episodes": 32, "trial_episodes": 32},
     ("dots", "dqn"): {"reward_scale": 0.01},
 }
 

@@ -89,7 +89,9 @@ def test_a_mspacman_trace_replays_exactly(path):
         carry, part = scan(carry, (requests[chunk], randoms[chunk]))
         parts.append(part)
     states, wishes = jax.tree.map(lambda *leaves: np.concatenate(leaves)[: len(steps)], *parts)
-    found = snapshots(game, jax.tree.map(lambda *leaves: np.concatenate(leaves), first, states), wishes["step"])
+    found = snapshots(
+        game, jax.tree.map(lambda *leaves: np.concatenate(leaves), first, states), wishes["step"]
+    )
 
     records = [trace["initial"], *(step["after"] for step in steps)]
     for name in records[-1]:

@@ -18,16 +18,24 @@ SMALL = {
     "dots": {"maze": walled("P..G", ".%%.", "....")},
     "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16},
     "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
+    "agar": {"width": 8, "height": 4, "bots": 4, "gems": 9, "turns": 12},
 }
-LARGER = {"snake": {"size": 12}, "pacman": {"maze": "large"}, "dots": {}, "mspacman": {}, "capture": {}}
-STATE_BYTES = {"snake": 256, "pacman": 256, "dots": 1024, "mspacman": 256, "capture": 512}
+LARGER = {
+    "snake": {"size": 12},
+    "pacman": {"maze": "large"},
+    "dots": {},
+    "mspacman": {},
+    "capture": {},
+    "agar": {},
+}
+STATE_BYTES = {"snake": 256, "pacman": 256, "dots": 1024, "mspacman": 256, "capture": 512, "agar": 25_000}
 SEATS = {
     (name, seat): spec
     for name, game in GAMES.items()
     for seat, spec in game(game.options_type()).seats.items()
 }
 KINDS = [(*place, kind) for place, spec in SEATS.items() for kind in [*spec.observations, "pixels"]]
-FLOAT_KINDS = ("features", "neat")
+FLOAT_KINDS = ("features", "neat", "adjacent", "offsets")
 LIMIT = 12
 every_seat = pytest.mark.parametrize(("game", "seat"), SEATS)
 

@@ -22,6 +22,7 @@ TINY = {
     "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
     "ppo": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
     "es": {"population": 16, "episodes": 2, "horizon": 20},
+    "ga": {"population": 16, "episodes": 2, "horizon": 20, "parents": 3, "lineups": 2},
     "neat": {"population": 16, "episodes": 2, "horizon": 20, "max_species": 4},
 }
 
@@ -156,11 +157,13 @@ OTHER_VALUES = {
     "trial_episodes": 5,
     "dtype": "bfloat16",
     "clip": 0.0,
+    "parents": 2,
+    "mutation": 0.0,
     "entropy_bonus": 1.0,
 }
 # A field is tried on the first learner that has it; the step size on each kind that applies it.
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
-TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate")  # and NEAT's own are in test_neat
+TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate", "lineups")  # and NEAT's own are in test_neat
 TRIED = [
     *((algo, name) for name, algo in FIELDS.items() if algo != "neat" and name not in TRIED_IN_OTHER_TESTS),
     ("es", "learning_rate"),

@@ -67,7 +67,7 @@ def vector(board: Board, state: State, agent: int) -> Array:
     """uint8: a flag for each power pill and pill, zeros, each actor's row, column and heading, and the
     status. Then, for a defender, which it is."""
     numbers = [n for one in _actors(state) for n in (row(one.spot), column(one.spot), one.heading)]
-    tail = once([number.astype(jnp.uint8) for number in numbers + _status(state)])
+    tail = [number.astype(jnp.uint8) for number in numbers + _status(state)]
     return jnp.concatenate(
         [board.items.unpack_before(state.items, tail), *(n[None] for n in _identity(agent))]
     )

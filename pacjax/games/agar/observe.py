@@ -1,0 +1,154 @@
+"""What a bot sees. `bot` may be traced."""
+
+import functools
+from typing import NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pacjax.core import moves
+from pacjax.core.arrays import least, lookup, once, side_by_side
+from pacjax.core.features import action_rows, bearing, closeness
+from pacjax.core.game import Observation
+from pacjax.games.agar import rules
+from pacjax.games.agar.options import AgarOptions
+from pacjax.games.agar.rules import State
+
+FAR = 2**16 - 1
+_BYTE = 255
+
+
+class Sight(NamedTuple):
+    arena: State
+    noise: Array  # float32[], from -1 to 1
+
+
+def observations(options: AgarOptions) -> dict[str, Observation]:
+    place, reach = [options.height - 1, options.width - 1], options.width + options.height
+    highs = [*place, 1] * options.gems + [*place, options.max_strength, 1] * options.bots
+    highs += [max(options.bots - 1, 1), options.turns]
+    return {
+        "grid": Observation(
+            functools.partial(grid, options),
+            high=np.array(
+                [min(options.gems, _BYTE), min(options.bots, _BYTE), *[options.max_strength + 1] * 2, _BYTE]
+            ),
+        ),
+        "vector": Observation(
+            functools.partial(vector, options, np.min_scalar_type(max(highs))), high=np.array(highs)
+        ),
+        "features": Observation(functools.partial(features, options), low=-1, per_action=True),
+        "adjacent": Observation(functools.partial(adjacent, options), low=-1),
+        "offsets": Observation(functools.partial(offsets, options), low=-reach, high=reach),
+    }
+
+
+def grid(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+    """uint8[height, width, 5]: the gems on a cell, its bots, 1 + the strength of the strongest, and the same
+    of this bot alone. The last plane starts with the turns left, in two digits of base 256."""
+    state = sight.arena
+    blank, shown = (
+        jnp.zeros(len(state.gems), jnp.int32),
+        state.alive * (1 + state.strengths.astype(jnp.int32)),
+    )
+    planes = [
+        state.gems,
+        blank.at[state.cells].add(state.alive),
+        blank.at[state.cells].max(shown),
+        blank.at[state.cells[bot]].set(shown[bot]),
+        blank.at[options.stride + np.arange(1, 3)].set(
+            jnp.stack(divmod(options.turns - state.turn, _BYTE + 1))
+        ),
+    ]
+    image = jnp.stack([jnp.minimum(plane, _BYTE).astype(jnp.uint8) for plane in planes], -1)
+    return image.reshape(-1, options.stride, len(planes))[1:-1, 1:-1]
+
+
+def vector(options: AgarOptions, dtype: np.dtype, sight: Sight, bot: Array) -> Array:
+    """Each gem's row, column and 1, or zeros once it is eaten. Each bot's row, column, strength and whether
+    it lives, starting with this one. Its number, and the turns left."""
+    state, is_left = sight.arena, gems_left(sight.arena)
+    gems = jnp.stack([*rules.coordinates(options, state.gem_cells), is_left], -1) * is_left[:, None]
+    bots = jnp.stack([*rules.coordinates(options, state.cells), state.strengths, state.alive], -1)
+    rest = jnp.stack([bot, options.turns - state.turn])
+    return jnp.concatenate([part.astype(dtype).ravel() for part in (gems, jnp.roll(bots, -bot, 0), rest)])
+
+
+def adjacent(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+    """Version 1's inputs. By direction, 1 for a gem; and again, 1 for a weaker bot and -1 for any other."""
+    gems, foes = around(options, sight.arena, bot)
+    return side_by_side(
+        [n.astype(jnp.float32) for n in [*gems, *foes, *[sight.noise] * options.random_input]]
+    )
+
+
+def offsets(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+    """Version 2's inputs. For each gem and each other bot: how far right it is, how far down, and its distance
+    rounded down, which is negative for a stronger bot. Zeros for what is gone."""
+    state, others = sight.arena, np.arange(options.bots - 1)
+    others = others + (others >= bot)
+    down, right = _from_bot(options, state, bot, jnp.concatenate([state.gem_cells, state.cells[others]]))
+    is_stronger = jnp.pad(state.strengths[others] > state.strengths[bot], (options.gems, 0))
+    distance = jnp.where(is_stronger, -1, 1) * jnp.floor(jnp.sqrt(down**2 + right**2 + 0.5))
+    is_there = jnp.concatenate([gems_left(state), state.alive[others]])
+    triples = (jnp.stack([right, down, distance], -1) * is_there[:, None]).ravel()
+    return jnp.append(triples, sight.noise) if options.random_input else triples
+
+
+def features(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+    """float32, a row for each action: what lies next to the bot that way, how the move bears on the nearest gem,
+    on the nearest gem ahead of the crowd and on the nearest bots, and how far the edge is."""
+    state, ways = sight.arena, jnp.array(moves.DIRECTIONS, jnp.int32)
+    gems, foes = (jnp.stack(values) for values in around(options, state, bot))
+    is_other, is_left = state.alive & (np.arange(options.bots) != bot), gems_left(state)
+    is_weaker = state.strengths < state.strengths[bot]
+    row, column = rules.coordinates(options, state.cells[bot])
+    down, right = _from_bot(options, state, bot, state.gem_cells)
+    goals = [
+        distances_to(options, state, bot, state.gem_cells, is_left),
+        distances_to(options, state, bot, state.gem_cells, is_left & (jnp.abs(right) <= 2)),
+        distances_to(options, state, bot, state.cells, is_other & is_weaker),
+        distances_to(options, state, bot, state.cells, is_other & ~is_weaker),
+    ]
+    to_edge = jnp.stack([row, options.height - 1 - row, column, options.width - 1 - column])
+    lying = jnp.stack([(is_left & (side > 0)).sum() for side in (-down, down, -right, right)])
+    columns = [
+        gems,
+        foes,
+        *[column for goal in goals for column in bearing(goal[: moves.STOP], goal[moves.STOP], FAR)],
+        closeness(to_edge),
+        lying / jnp.maximum(is_left.sum(), 1),
+        ways == moves.UP,
+        state.strengths[bot] / options.max_strength,
+        1 - state.turn / options.turns,
+    ]
+    return action_rows(jnp.broadcast_to(state.alive[bot], ways.shape), columns)
+
+
+def around(options: AgarOptions, state: State, bot: Array) -> tuple[list[Array], list[Array]]:
+    """By direction: whether a gem lies there; and 1 for a weaker bot, -1 for any other."""
+    here, strength = once((state.cells[bot], state.strengths[bot]))
+    cells = [here + step for step in (-options.stride, options.stride, -1, 1)]
+    foes = [rules.neighbour(state, bot, cell) for cell in cells]
+    return (
+        [lookup(state.gems, cell) > 0 for cell in cells],
+        [is_there * jnp.where(theirs < strength, 1, -1) for is_there, theirs in foes],
+    )
+
+
+def gems_left(state: State) -> Array:
+    return lookup(state.gems, state.gem_cells) > 0
+
+
+def distances_to(options: AgarOptions, state: State, bot: Array, cells: Array, counts: Array) -> Array:
+    """int32, after each move and after none: the moves to the nearest of the `cells` that count, or FAR."""
+    down, right = once([axis.astype(jnp.int16) for axis in _from_bot(options, state, bot, cells)])
+    rows, columns = (np.array(steps, np.int16)[:, None] for steps in (moves.ROW_STEP, moves.COLUMN_STEP))
+    distances = (jnp.abs(down - rows) + jnp.abs(right - columns)).astype(jnp.uint16)
+    return least(jnp.where(once(counts), distances, FAR)).astype(jnp.int32)
+
+
+def _from_bot(options: AgarOptions, state: State, bot: Array, cells: Array) -> tuple[Array, Array]:
+    (row, column), (rows, columns) = (rules.coordinates(options, one) for one in (state.cells[bot], cells))
+    return rows - row, columns - column
