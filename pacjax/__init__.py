@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from pacjax.core.player import Player, View
     from pacjax.core.rollout import rollout
     from pacjax.core.vec import VecEnv
-    from pacjax.games import make, make_vec
+    from pacjax.games import make, make_vec, register
     from pacjax.runs.evaluate import evaluate
     from pacjax.runs.policy import load
     from pacjax.runs.tournament import tournament
     from pacjax.runs.tune import tune
     from pacjax.training import resume, train
+    from pacjax.view.gif import replay
 
 __version__ = "0.1.0"
 
@@ -33,6 +34,8 @@ __all__ = [
     "make",
     "make_vec",
     "mazes",
+    "register",
+    "replay",
     "resume",
     "rollout",
     "tournament",
@@ -46,12 +49,13 @@ _HOMES = {
     "core.player": ("Player", "View"),
     "core.rollout": ("rollout",),
     "core.vec": ("VecEnv",),
-    "games": ("make", "make_vec"),
+    "games": ("make", "make_vec", "register"),
     "runs.evaluate": ("evaluate",),
     "runs.policy": ("load",),
     "runs.tournament": ("tournament",),
     "runs.tune": ("tune",),
     "training": ("resume", "train"),
+    "view.gif": ("replay",),
 }
 
 

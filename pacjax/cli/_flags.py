@@ -30,7 +30,7 @@ class PlayOptions(Options):
     """Who plays, and how."""
 
     player: str | None = None
-    """A built-in name, a run folder or a policy file. A policy brings the game options it was trained on."""
+    """A built-in name, a run, a policy file, a team file or FILE.py:NAME. A policy brings its game options."""
     generation: Count | None = None
     """Of an evolution run: play that generation's fittest member, and not the champion."""
     seed: Seed = 0
@@ -109,7 +109,7 @@ def parse_play(
     return require_game(game), player if generation is None else load(player, generation), options
 
 
-def parse_training(command: str, args: Sequence[str], own: type[Options]) -> tuple[str, dict[str, Any]]:
+def parse_training(command: str, args: Sequence[str], *own: type[Options]) -> tuple[str, dict[str, Any]]:
     """The game and the options of a command that trains, its recipe's among them."""
     game, args = split_game(args)
     recipe_file = peek(args, "--recipe")
@@ -118,11 +118,11 @@ def parse_training(command: str, args: Sequence[str], own: type[Options]) -> tup
         raise ValueError(f"{recipe_file} is a recipe for {recipe['game']}, not for {game}")
     game = recipe.pop("game", game)
     if game is None and wants_help(args):
-        parse(f"{command} GAME", args, [own, SetUpOptions, RunOptions])
+        parse(f"{command} GAME", args, [*own, SetUpOptions, RunOptions])
     game = require_game(game)
     neat_config = peek(args, "--neat-config") or recipe.get("neat_config")
     algo = chosen_algo(game, peek(args, "--algo") or recipe.get("algo"), neat_config)
-    groups = [own, SetUpOptions, *option_groups(game, algo)]
+    groups = [*own, SetUpOptions, *option_groups(game, algo)]
     flags = parse(
         f"{command} {game}", args, groups, overlaid(defaults(game, algo), recipe) if wants_help(args) else {}
     )

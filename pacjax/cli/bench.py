@@ -37,11 +37,15 @@ def main(args: Sequence[str]) -> None:
     )
     envs = [make_with_opponent(name, options) for name in ([game] if game else GAMES)]
     rows = [
-        {"game": env.game.name, "observation": env.observation, **vars(time_steps(VecEnv(env, batch)))}
+        {
+            "game": env.game.name,
+            "observation": env.observation,
+            **vars(time_steps(VecEnv(env, batch, sharded=True))),
+        }
         for env in envs
         for batch in batches
     ]
-    device = jax.devices()[0].device_kind
+    device = f"{jax.device_count()} x {jax.devices()[0].device_kind}"
     if as_json:
         print(json.dumps({"device": device, "jax": jax.__version__, "results": rows}))
         return

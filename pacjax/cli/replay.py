@@ -16,11 +16,13 @@ class ReplayOptions(Options):
     """The GIF."""
     max_frames: Count = MAX_FRAMES
     """A longer episode is drawn only this far."""
+    smooth: bool = True
+    """Draw several frames for a move of a whole tile."""
 
 
 def main(args: Sequence[str]) -> None:
     game, player, options = _flags.parse_play("replay", args, ReplayOptions)
     out = _flags.require(options.pop("out", None), "--out FILE.gif")
-    outcome = replay(game, player, out, **options)
+    outcome = replay(game, player, out, **options).outcome
     unfinished = "" if outcome.done else "; the episode goes on, and a higher --max-frames draws more of it"
     print(f"{out}: score {outcome.score:g} after {outcome.steps} steps{unfinished}")

@@ -134,12 +134,22 @@ class Env:
         if self._opening:  # which may have ended the game
             played = played.replace(game=select(self.game.over(episode.game), episode.game, played.game))
         played = played.replace(steps=episode.steps + 1)
-        reward = self._by_agent(lambda agent: self.game.reward(episode.game, played.game, agent))
-        return played, self.outcome(played).replace(reward=reward.astype(jnp.float32))
+        return played, self.outcome(played).replace(reward=self.rewards(episode, played))
 
     def play_unless_done(self, episode: Episode, player: Player) -> tuple[Episode, Outcome]:
         standing = self.outcome(episode)
         return select(standing.done, (episode, standing), self.play(episode, player))
+
+    def advance(self, episode: Episode, action: Array) -> tuple[Episode, Episode, Outcome]:
+        """A round with these actions: the next state, which may be a new episode's; the state before any such
+        reset; and the outcome."""
+        final, outcome = self.play(episode, self.puppet(action))
+        return self.restart_if(outcome.done, final, self.puppet()), final, outcome
+
+    def rewards(self, before: Episode, after: Episode) -> Array:
+        return self._by_agent(lambda agent: self.game.reward(before.game, after.game, agent)).astype(
+            jnp.float32
+        )
 
     def restart_if(self, done: Array, episode: Episode, player: Player) -> Episode:
         if isinstance(self.game, Crowd):  # whose state is too large to pass over in every round

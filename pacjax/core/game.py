@@ -51,7 +51,7 @@ class Game(abc.ABC, Generic[State]):
     """
 
     name: ClassVar[str]
-    version: ClassVar[int]  # raised whenever the same seed and actions would give another episode
+    version: ClassVar[int] = 1  # raised whenever the same seed and actions would give another episode
     options_type: ClassVar[type[Options]] = Options
 
     seats: Mapping[str, Seat]  # the first is the default
@@ -108,6 +108,10 @@ class Game(abc.ABC, Generic[State]):
     def status(self, state: State) -> dict[str, Array]:
         """Figures that people see beside the score."""
         return {}
+
+    def as_seen_by(self, state: State, agent: int) -> State:
+        """What is drawn for a person who plays the agent."""
+        return state
 
     def laid_out_for(self, observation: str) -> Self:
         """The same game, with its state stored as suits this kind of observation."""

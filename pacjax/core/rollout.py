@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array, lax
 from jax.typing import ArrayLike
 
-from pacjax.core import devices
+from pacjax.core import devices, memory
 from pacjax.core.arrays import once, select
 from pacjax.core.chance import Stream
 from pacjax.core.env import Env, Outcome
@@ -79,10 +79,10 @@ def watch(
 ) -> Iterator[tuple[Episode, Outcome]]:
     """That episode of `play_episodes` from its start, a round at a time. The outcomes are on the host."""
     opponents = env.opponents if opponents is None else opponents
-    episode, outcome = _begin_one(env, player, opponents, key, number)
+    episode, outcome = begin_one(env, player, opponents, key, number)
     while not (outcome := jax.device_get(outcome)).done:
         yield episode, outcome
-        episode, outcome = _play_one(env, player, opponents, episode)
+        episode, outcome = play_one(env, player, opponents, episode)
     for seat, one in {env.seat: player, **opponents}.items():
         if isinstance(one, HostPlayer):
             one.finish(env.game, seat, episode.game)
@@ -90,7 +90,7 @@ def watch(
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _begin_one(
+def begin_one(
     env: Env, player: Player, opponents: Opponents, key: Array, number: int
 ) -> tuple[Episode, Outcome]:
     episode = env.against(opponents).begin(
@@ -100,7 +100,7 @@ def _begin_one(
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _play_one(env: Env, player: Player, opponents: Opponents, episode: Episode) -> tuple[Episode, Outcome]:
+def play_one(env: Env, player: Player, opponents: Opponents, episode: Episode) -> tuple[Episode, Outcome]:
     return env.against(opponents).play(episode, player)
 
 
@@ -184,6 +184,5 @@ def _play_rows(env: Env, player: Player, horizon: ArrayLike, batch: tuple[Any, S
 def _groups_at_once(count: int, size: int, data: Any) -> int:
     if jax.default_backend() != "cpu":
         return count
-    total_bytes = sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(data))
-    lanes = count * size / max(_MIN_SHIFTS, total_bytes / _CACHE_BYTES)
+    lanes = count * size / max(_MIN_SHIFTS, memory.size_of(data) / _CACHE_BYTES)
     return int(np.clip(np.clip(lanes // 8 * 8, *_CPU_LANES) // size, 1, count))

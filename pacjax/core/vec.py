@@ -4,8 +4,9 @@ import jax
 from jax import Array
 from jax.typing import ArrayLike
 
+from pacjax.core import devices, memory
 from pacjax.core.arrays import once
-from pacjax.core.env import Env, Outcome, TimeStep
+from pacjax.core.env import Env, TimeStep
 from pacjax.core.options import Count, checked
 from pacjax.core.player import HostPlayer
 from pacjax.core.rounds import Episode
@@ -16,16 +17,28 @@ class VecEnv:
 
     On the step that ends an episode, `observation` and `action_mask` are those of the next episode.
     Every other field, `final_observation` among them, is about the one that ended.
+    With `sharded`, each device holds and steps an equal part of the games, and none waits for another.
     """
 
-    def __init__(self, env: Env, num_envs: int) -> None:
+    def __init__(self, env: Env, num_envs: int, *, sharded: bool = False) -> None:
         if any(isinstance(player, HostPlayer) for player in env.opponents.values()):
             raise ValueError(
                 "this opponent runs on the host, one game at a time, so it cannot play in a batch"
             )
         self.env = env
         self.num_envs: int = checked("num_envs", num_envs, Count)
-        self._reset, self._step = jax.jit(self._reset_all), jax.jit(jax.vmap(self._step_one))
+        count, step, places = (
+            devices.sharing([self.num_envs]) if sharded else 1,
+            jax.vmap(self._step_one),
+            None,
+        )
+        # A step holds the old state and the new, and two observations.
+        each = 2 * memory.size_of(jax.eval_shape(lambda: env.reset(jax.random.key(0))))
+        memory.require_room(each * self.num_envs // count, count, {"num_envs": self.num_envs})
+        if sharded:
+            step = devices.on_each(step, devices.SPLIT, devices.SPLIT, count)
+            places = devices.shardings(devices.SPLIT, count)
+        self._reset, self._step = jax.jit(self._reset_all, out_shardings=places), jax.jit(step)
 
     def reset(self, key: Array) -> tuple[Episode, TimeStep]:
         return self._reset(key)
@@ -37,19 +50,11 @@ class VecEnv:
         """The frame of game number `index`."""
         return self.env.render(jax.tree.map(lambda leaf: leaf[index], state))
 
-    def advance(self, state: Episode, actions: Array) -> tuple[Episode, Episode, Outcome]:
-        """`step` without observing: the next states, the states before any reset, and the outcomes."""
-        return jax.vmap(self._advance_one)(state, actions)
-
     def _reset_all(self, key: Array) -> tuple[Episode, TimeStep]:
         state, timestep = jax.vmap(self.env.reset)(jax.random.split(key, self.num_envs))
         return state, timestep.replace(final_observation=timestep.observation)
 
-    def _advance_one(self, episode: Episode, action: Array) -> tuple[Episode, Episode, Outcome]:
-        final, outcome = self.env.play(episode, self.env.puppet(action))
-        return self.env.restart_if(outcome.done, final, self.env.puppet()), final, outcome
-
     def _step_one(self, episode: Episode, action: Array) -> tuple[Episode, TimeStep]:
-        episode, final, outcome = self._advance_one(episode, action)
+        episode, final, outcome = self.env.advance(episode, action)
         final_observation, _ = self.env.observe(once(final))
         return episode, self.env.timestep(episode, outcome).replace(final_observation=final_observation)

@@ -18,6 +18,16 @@ from pacjax.games.snake import Snake
 GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots, MsPacman, Capture, Agar)}
 
 
+def register(game: type[Game]) -> type[Game]:
+    """Makes a game of your own known by its name, to every function and command. Works as a decorator."""
+    known = GAMES.get(game.name)
+    if known is not None and known.__module__.startswith(__name__):
+        raise ValueError(f"{game.name} is the name of a built-in game")
+    GAMES[game.name] = game
+    default_seats.cache_clear()
+    return game
+
+
 def game_type(name: str) -> type[Game]:
     require_known("game", name, GAMES)
     return GAMES[name]
@@ -39,6 +49,6 @@ def make(game: str, *, mirror: bool = False, **options: Any) -> Env:
     return Env(rules(rules.options_type.among(options)), EnvOptions.among(options), mirror=mirror)
 
 
-def make_vec(game: str, num_envs: int, **options: Any) -> VecEnv:
+def make_vec(game: str, num_envs: int, *, sharded: bool = False, **options: Any) -> VecEnv:
     """`num_envs` games that step together and restart on their own. `options` are those of `make`."""
-    return VecEnv(make(game, **options), num_envs)
+    return VecEnv(make(game, **options), num_envs, sharded=sharded)

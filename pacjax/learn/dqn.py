@@ -102,13 +102,13 @@ class DQN(QLearner[DQNState]):
         observation, mask = self.observe(state.games)
         values = self.network.values(state.fit.params, observation)
         action = self.explore(values, mask, self.words(state.games), progress)
-        games, final, outcome = self.envs.advance(state.games, action)
+        games, final, outcome = self.advance(state.games, action)
         return games, Transition(state.games, action, outcome.reward, outcome.terminated, final), outcome
 
     def _sample(self, key: Array, depth: Array) -> Array:
         """Places in this device's buffer. The samples are spread evenly over the games, so that the whole
         batch is the same on any number of devices."""
-        games, count = self.envs.num_envs, self.options.batch_size // self.num_devices
+        games, count = self.options.num_envs // self.num_devices, self.options.batch_size // self.num_devices
         numbers = np.arange(count)
         words = derive(jax.random.bits(key, dtype=jnp.uint32), lax.axis_index(AXIS) * count + numbers)
         first, last = numbers * games // count, ((numbers + 1) * games - 1) // count

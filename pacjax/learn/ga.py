@@ -18,7 +18,7 @@ from pacjax.core.rollout import streams
 from pacjax.core.rounds import Episode
 from pacjax.learn.evolution import Evolution, EvolutionOptions
 from pacjax.learn.learner import Figures
-from pacjax.learn.networks import NetworkOptions, Params
+from pacjax.learn.networks import Network, NetworkOptions, Params
 from pacjax.learn.policy import Blueprint
 
 _TIE_BREAK = 1e-4  # of fitness, between the first and the last place in the game's own ranking
@@ -60,10 +60,7 @@ class GA(Evolution[Params]):
             raise ValueError(f"{options.parents} parents cannot be chosen from {self.size} {members}")
 
     def begin(self, key: Array) -> Params:
-        shapes, tree = jax.tree.flatten(jax.eval_shape(self.network.init, key))
-        keys = jax.random.split(key, len(shapes))
-        weights = [_drawn(key, (self.size, *leaf.shape)) for key, leaf in zip(keys, shapes, strict=True)]
-        return jax.tree.unflatten(tree, weights)
+        return first_members(self.network, self.size, key)
 
     def ask(self, search: Params, key: Array) -> tuple[Params, Params]:
         return search, search
@@ -72,30 +69,7 @@ class GA(Evolution[Params]):
         self, search: Params, members: Params, fitness: Array, key: Array, progress: Array
     ) -> tuple[Params, Figures]:
         ranking, parents = jnp.argsort(-fitness), self.options.parents
-        partner_key, *layer_keys = jax.random.split(key, 1 + len(members))
-        first = jnp.arange(self.size) * parents // self.size
-        second = (first + jax.random.randint(partner_key, first.shape, 1, parents)) % parents
-
-        def layer_of_child(layer: Params, key: Array, one: Array, other: Array) -> Params:
-            neurons = next(iter(layer.values())).shape[-1]
-            is_from_first = jax.random.permutation(key, neurons) < neurons // 2
-            child = {}
-            for number, (name, weights) in enumerate(layer.items()):
-                fate_key, value_key = jax.random.split(jax.random.fold_in(key, number))
-                crossed = jnp.where(is_from_first, weights[one], weights[other])
-                mutates = (
-                    jax.random.uniform(fate_key, crossed.shape)
-                    < self.options.mutation / len(members) / neurons
-                )
-                child[name] = jnp.where(mutates, _drawn(value_key, crossed.shape), crossed)
-            return child
-
-        children = {
-            name: jax.vmap(functools.partial(layer_of_child, layer))(
-                jax.random.split(key, self.size), ranking[first], ranking[second]
-            )
-            for (name, layer), key in zip(members.items(), layer_keys, strict=True)
-        }
+        children = bred(self.options, members, ranking, key)
         is_parent = jnp.arange(self.size) < parents
         return children, {"parents_fitness": (fitness[ranking] * is_parent).sum() / parents}
 
@@ -134,6 +108,40 @@ class GA(Evolution[Params]):
             outcome,
             {name: values.mean() for name, values in status.items() if "%" in name},
         )
+
+
+def first_members(network: Network, count: int, key: Array) -> Params:
+    shapes, tree = jax.tree.flatten(jax.eval_shape(network.init, key))
+    keys = jax.random.split(key, len(shapes))
+    return jax.tree.unflatten(
+        tree, [_drawn(key, (count, *leaf.shape)) for key, leaf in zip(keys, shapes, strict=True)]
+    )
+
+
+def bred(options: GAOptions, members: Params, ranking: Array, key: Array) -> Params:
+    """The next generation. A child has half of each layer's neurons from either parent."""
+    size, parents = len(ranking), options.parents
+    partner_key, *layer_keys = jax.random.split(key, 1 + len(members))
+    first = jnp.arange(size) * parents // size
+    second = (first + jax.random.randint(partner_key, first.shape, 1, parents)) % parents
+
+    def layer_of_child(layer: Params, key: Array, one: Array, other: Array) -> Params:
+        neurons = next(iter(layer.values())).shape[-1]
+        is_from_first = jax.random.permutation(key, neurons) < neurons // 2
+        child = {}
+        for number, (name, weights) in enumerate(layer.items()):
+            fate_key, value_key = jax.random.split(jax.random.fold_in(key, number))
+            crossed = jnp.where(is_from_first, weights[one], weights[other])
+            mutates = jax.random.uniform(fate_key, crossed.shape) < options.mutation / len(members) / neurons
+            child[name] = jnp.where(mutates, _drawn(value_key, crossed.shape), crossed)
+        return child
+
+    return {
+        name: jax.vmap(functools.partial(layer_of_child, layer))(
+            jax.random.split(key, size), ranking[first], ranking[second]
+        )
+        for (name, layer), key in zip(members.items(), layer_keys, strict=True)
+    }
 
 
 def _drawn(key: Array, shape: tuple[int, ...]) -> Array:

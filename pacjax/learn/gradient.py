@@ -4,7 +4,7 @@ network; their gradients are averaged."""
 import abc
 import dataclasses
 import math
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -16,10 +16,9 @@ from jax.flatten_util import ravel_pytree
 from pacjax.core import devices
 from pacjax.core.chance import derive
 from pacjax.core.env import Env, Outcome
-from pacjax.core.options import Count, Fraction, Size
+from pacjax.core.options import DIAL, Count, Fraction, Range, Size
 from pacjax.core.rollout import streams
 from pacjax.core.rounds import Episode
-from pacjax.core.vec import VecEnv
 from pacjax.learn.learner import Figures, Learner, RateOptions, Tally
 from pacjax.learn.networks import NetworkOptions, Params
 from pacjax.learn.policy import Blueprint
@@ -41,6 +40,10 @@ class GradientOptions(RateOptions, NetworkOptions):
     """rmsprop has PyTorch's settings."""
     max_grad_norm: Size = 10.0
     """Gradients are clipped to this norm; 0 leaves them."""
+    self_play: Annotated[int, Range(0, 1024)] = 0
+    """Play against a pool of so many past policies of the other seat, which learns too."""
+    self_play_period: Annotated[Count, DIAL] = 20
+    """Updates between additions to that pool."""
 
     @property
     def shared_out(self) -> tuple[int, ...]:
@@ -78,7 +81,7 @@ class GradientLearner(Learner[State]):
         self.network = options.build(env.game, env.seat, env.observation)
         self.blueprint = Blueprint.of(env, self.network)
         self.num_devices = devices.sharing(options.shared_out)
-        self.envs = VecEnv(env, options.num_envs // self.num_devices)
+        self.advance = jax.vmap(env.advance)
         self.observe = jax.vmap(env.observe)
         self.optimizer = optax.chain(
             optax.clip_by_global_norm(jnp.where(options.max_grad_norm > 0, options.max_grad_norm, jnp.inf)),

@@ -86,7 +86,7 @@ class OnPolicyLearner(GradientLearner[Training]):
         def play(carry: tuple[Episode, Sight], _: None) -> tuple[tuple[Episode, Sight], Any]:
             games, sight = carry
             action, kept = self.choose(sight, self.words(games), progress)
-            games, final, outcome = self.envs.advance(games, action)
+            games, final, outcome = self.advance(games, action)
             sight = look(games)
             # Only a time limit needs the value of a state that a reset has replaced, and those are rare.
             next_value = lax.cond(outcome.truncated.any(), lambda: look(final).worth, lambda: sight.worth)

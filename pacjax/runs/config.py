@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pacjax.core.env import Env, EnvOptions
 from pacjax.core.options import Count, Options, Range, Seed, Size, refuse_unknown
 from pacjax.games import game_type, make
-from pacjax.learn import learner_type
+from pacjax.learn import learner_type, make_learner
 from pacjax.learn.learner import Learner
 from pacjax.mazes.pool import MazeOptions
 from pacjax.runs.defaults import default_algo, defaults
@@ -34,6 +34,8 @@ class RunOptions(Options):
     """Budget in updates, instead of steps."""
     checkpoint_seconds: Size = 30.0
     """Time between saves."""
+    tensorboard: bool = False
+    """Also write the log for TensorBoard, at each save."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -77,6 +79,8 @@ class Config:
         _, rules, _, _ = groups = option_groups(game, algo)
         refuse_unknown(options, *groups)
         options = overlaid(defaults(game, algo), options)
+        if options.get("self_play") and options.get("opponent") is not None:
+            raise ValueError("self-play makes its own opponents, so it takes no opponent")
         env = vars(rules.among(options)) | vars(EnvOptions.among(options))
         if issubclass(rules, MazeOptions):
             make(game, maze=env["maze"])  # so that a faulty file is still named in the error
@@ -88,7 +92,7 @@ class Config:
         return {"game": self.game, "algo": self.algo, **vars(self.run), **self.env, **vars(self.learner)}
 
     def make_learner(self, env: Env) -> Learner:
-        return learner_type(self.algo)(env, self.learner)
+        return make_learner(self.algo, env, self.learner)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pacjax.games import default_seats
+
 _ALGOS = {"dots": "neat", "agar": "ga"}
 
 _TUNED: dict[tuple[str, str], dict[str, Any]] = {
@@ -32,4 +34,9 @@ def default_algo(game: str) -> str:
 def defaults(game: str, algo: str) -> dict[str, Any]:
     tuned = _TUNED.get((game, algo), {})
     budget = {"generations": 200} if algo in ("neat", "ga") else {"steps": 10_000_000}
-    return {"observation": "features"} | ({} if tuned.keys() & {"steps", "generations"} else budget) | tuned
+    has_features = all("features" in seat.observations for seat in default_seats(game).values())
+    return (
+        {"observation": "features" if has_features else None}
+        | ({} if tuned.keys() & {"steps", "generations"} else budget)
+        | tuned
+    )

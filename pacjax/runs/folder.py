@@ -1,5 +1,6 @@
 """A run's folder: its config, its log, and where its checkpoints and policy lie."""
 
+import contextlib
 import csv
 import dataclasses
 import io
@@ -7,9 +8,11 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
+
+import filelock
 
 import pacjax
 from pacjax.games import game_type
@@ -19,8 +22,8 @@ from pacjax.runs.config import Config
 from pacjax.runs.files import FORMAT_VERSION, require_format, write_atomically
 
 Row = dict[str, float]
-OPPONENT_FILE = "opponent.safetensors"
-_CONFIG_FILE, _METRICS_FILE = "config.json", "metrics.csv"
+OPPONENT_FILE, RIVAL_FILE, SEED_PREFIX = "opponent.safetensors", "rival.safetensors", "seed-"
+_CONFIG_FILE, _METRICS_FILE, _LOCK_FILE = "config.json", "metrics.csv", ".lock"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,25 +36,15 @@ class Run:
         return str(self.path)
 
     @classmethod
-    def create(cls, name: str, out: str | os.PathLike[str] | None) -> Self:
+    @contextlib.contextmanager
+    def create(cls, name: str, out: str | os.PathLike[str] | None) -> Iterator[Self]:
         """Claims `out`, which must hold nothing, or else the first free name under `runs/`."""
-        if out is not None:
-            path = Path(out).expanduser()
-            if path.exists() and (path.is_file() or any(path.iterdir())):
-                raise ValueError(
-                    f"{path} already exists and is not empty; resume it or choose another folder"
-                )
-            path.mkdir(parents=True, exist_ok=True)
-            return cls(path)
-        Path("runs").mkdir(exist_ok=True)
-        for number in itertools.count(1):
-            path = Path("runs", f"{name}-{number}")
-            try:
-                path.mkdir()
-            except FileExistsError:
-                continue
-            break
-        return cls(path)
+        run = cls(_new_folder(name) if out is None else Path(out).expanduser())
+        run._require_empty()
+        run.path.mkdir(parents=True, exist_ok=True)
+        with run.locked():
+            run._require_empty()
+            yield run
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -59,6 +52,38 @@ class Run:
         if not (run.path / _CONFIG_FILE).is_file():
             raise ValueError(f"{path} is not a run folder: it has no {_CONFIG_FILE}")
         return run
+
+    @property
+    def seeds(self) -> list[Self]:
+        """The run of each seed, if several were trained into this folder; or else this run alone."""
+        folders = [file.parent for file in self.path.glob(f"{SEED_PREFIX}*/{_CONFIG_FILE}")]
+        return [
+            self.open(one) for one in sorted(folders, key=lambda one: (len(one.name), one)) or [self.path]
+        ]
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock when its process ends, however it ends."""
+        try:
+            held = filelock.FileLock(self.path / _LOCK_FILE).acquire(blocking=False)
+        except filelock.Timeout:
+            raise ValueError(f"another process is working in {self.path}; stop it or wait for it") from None
+        with held:
+            yield
+
+    def _require_empty(self) -> None:
+        if self.path.is_file() or any(file.name != _LOCK_FILE for file in self.path.glob("*")):
+            raise ValueError(
+                f"{self.path} already exists and is not empty; resume it or choose another folder"
+            )
+
+    def discard(self) -> None:
+        """Removes a run that has not begun."""
+        for name in (_CONFIG_FILE, _LOCK_FILE, OPPONENT_FILE):
+            (self.path / name).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            (self.path / "checkpoints").rmdir()
+        self.path.rmdir()
 
     @property
     def config(self) -> Config:
@@ -114,3 +139,12 @@ def mean_over_episodes(rows: Sequence[Row], column: str) -> float:
     played = [row for row in rows if row["episodes"]]
     episodes = sum(row["episodes"] for row in played)
     return sum(row[column] * row["episodes"] for row in played) / episodes if played else math.nan
+
+
+def _new_folder(name: str) -> Path:
+    Path("runs").mkdir(exist_ok=True)
+    for number in itertools.count(1):
+        with contextlib.suppress(FileExistsError):
+            (path := Path("runs", f"{name}-{number}")).mkdir()
+            break
+    return path

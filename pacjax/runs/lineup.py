@@ -1,7 +1,9 @@
-"""Seats a player who is given as a built-in name, a run folder, a policy file, a team file or a Player."""
+"""Seats a player who is given as a built-in name, a run folder, a policy file, a team file,
+`FILE.py:NAME` or a Player."""
 
 import json
 import os
+import runpy
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,12 @@ def found(game: str, source: PlayerSource) -> str | Player:
         is_built_in = any(source in seat.players for seat in default_seats(game).values())
         if is_built_in or (source.isidentifier() and not Path(source).exists()):
             return source
+    file, _, name = os.fspath(source).rpartition(":")
+    if file.endswith(".py"):
+        player = runpy.run_path(str(Path(file).expanduser())).get(name)
+        if not isinstance(player, Player):
+            raise ValueError(f"{file} defines no Player named {name}")
+        return player
     if Path(source).suffix == ".py":
         from pacjax.adapters import berkeley
 

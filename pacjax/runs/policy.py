@@ -51,6 +51,8 @@ def load(path: str | os.PathLike[str], generation: int | None = None) -> Policy:
             )
             raise ValueError(f"{path} has {has}")
         file = generation_file(file, generation)
+    if not (file / POLICY_FILE).exists() and (seeds := sorted(file.glob(f"*/{POLICY_FILE}"))):
+        raise ValueError(f"{path} holds several runs; choose one, such as {seeds[0].parent}")
     file = file / POLICY_FILE if file.is_dir() else file
     if not file.exists():
         raise ValueError(f"no policy at {file}")

@@ -11,55 +11,90 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
-from pacjax.core import devices
+from pacjax.core import devices, memory
 from pacjax.core.env import Env
 from pacjax.core.options import Options
-from pacjax.learn.learner import Learner, Tally
+from pacjax.learn import make_learner
+from pacjax.learn.learner import Figures, Learner, Tally
 from pacjax.learn.networks import Params
 from pacjax.learn.policy import Policy
+from pacjax.learn.self_play import SelfPlay
+from pacjax.runs import hosts
 from pacjax.runs.config import Config
 from pacjax.runs.folder import OPPONENT_FILE, Row
 
+Dials = dict[str, Any]
+_SIZES = ("num_envs", "buffer_size", "batch_size", "population")  # the options with which memory grows
+
 
 @dataclasses.dataclass(frozen=True)
-class _Program:
+class Program:
     """All that a compiled update depends on. The dials are arguments, so turning them compiles nothing."""
 
-    kind: type[Learner]
+    algo: str
     env: Env
     options: Options
 
-    def learner(self, dials: dict[str, Array]) -> Learner:
-        return self.kind(self.env, self.options.with_dials(dials))
+    def learner(self, dials: Dials) -> Learner:
+        return make_learner(self.algo, self.env, self.options.with_dials(dials))
+
+    def init(self, dials: Dials, seed: Array) -> Any:
+        state = self.learner(dials).init(_keys(seed)[0])
+        return jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.result_type(leaf)), state)  # no weak types
+
+    def update(
+        self, state: Any, dials: Dials, seed: Array, number: Array, progress: Array
+    ) -> tuple[Any, tuple[Tally, Figures, Array]]:
+        """Also says whether all is finite."""
+
+        def on_each_device(state: Any, shared: tuple[Dials, Array, Array]) -> Any:
+            return self.learner(shared[0]).update(state, *shared[1:])
+
+        learner, key = self.learner(dials), jax.random.fold_in(_keys(seed)[1], number)
+        specs = learner.specs, devices.SHARED
+        update = devices.on_each(on_each_device, specs, (*specs, devices.SHARED), learner.num_devices)
+        state, tally, figures = update(state, (dials, key, progress))
+        watched = jax.tree.leaves((figures, learner.weights(state)))
+        return state, (tally, figures, jnp.stack([jnp.isfinite(leaf).all() for leaf in watched]).all())
 
 
 class Trainer:
     state: Any
 
     def __init__(self, config: Config, env: Env) -> None:
+        self._began = time.perf_counter()
         self.config, self.learner = config, config.make_learner(env)
         self.rows: list[Row] = []
         dials = config.learner.dials()
-        self._program = _Program(type(self.learner), env, config.learner.with_dials(dict.fromkeys(dials)))
-        self._init_key, key = jax.random.split(jax.random.key(config.run.seed))
-        self._dials, self._key = jax.device_put(
-            (jax.tree.map(lambda dial: np.asarray(dial, jnp.result_type(dial)), dials), key),
-            devices.shardings(devices.SHARED, self.learner.num_devices),
+        self.program = Program(config.algo, env, config.learner.with_dials(dict.fromkeys(dials)))
+        self.arguments = (
+            {name: (np.float32 if type(dial) is float else np.int32)(dial) for name, dial in dials.items()},
+            np.uint32(config.run.seed),
         )
-        self._began = time.perf_counter()
+        self._init, self._update = _jitted(self.program, self.learner.specs, self.learner.num_devices)
         self._unsaid = dict(self.learner.alerts)
 
     def start(self) -> None:
-        self.state = _init(self._program, self._dials, self._init_key)
+        self.require_room()
+        self.state = self._init(*self.arguments)
 
     def blank_state(self) -> Any:
-        """The shapes and types of the state."""
-        return jax.eval_shape(functools.partial(_init, self._program), self._dials, self._init_key)
+        """The shapes, types and places of the state."""
+        return self._init.eval_shape(*self.arguments)
+
+    def require_room(self) -> None:
+        usage = self._compiled.memory_analysis()
+        sizes = {name: size for name, size in vars(self.config.learner).items() if name in _SIZES}
+        raised = {
+            name: size for name, size in sizes.items() if size > getattr(type(self.config.learner), name)
+        }
+        needed = usage.argument_size_in_bytes + usage.temp_size_in_bytes
+        memory.require_room(needed, self.learner.num_devices, raised or sizes)
 
     def go_on_from(self, state: Any, rows: list[Row]) -> None:
-        self.state, self.rows = jax.device_put(state, _layout(self.learner)), rows
+        self.state, self.rows = state, rows
         self._began -= rows[-1]["seconds"]
 
     @property
@@ -77,14 +112,13 @@ class Trainer:
 
     def advance(self) -> None:
         """One update. Raises FloatingPointError if it went NaN, and the state is then of no use."""
-        clock = np.uint32(len(self.rows)), np.float32(self.progress)
-        self.state, results = _update(self._program, self._dials, self.state, self._key, *clock)
+        self.state, results = self._compiled(self.state, *self.arguments, *self._clock)
         tally, figures, is_finite = jax.device_get(results)
         if not is_finite:
             raise FloatingPointError(
                 f"the loss or the weights became NaN or infinite in update {len(self.rows) + 1}"
             )
-        self.rows.append(_row(self.rows, tally, figures, time.perf_counter() - self._began))
+        self.rows.append(_row(self.rows, tally, figures, hosts.highest(time.perf_counter() - self._began)))
         for name in [name for name in self._unsaid if figures[name]]:
             warnings.warn(
                 f"from update {len(self.rows)}, {self._unsaid.pop(name)} (see {name} in the log)",
@@ -93,42 +127,45 @@ class Trainer:
 
     def policy(self, weights: Params | None = None) -> Policy:
         """The policy so far, or one like it with other weights."""
-        portable = {
-            name: value for name, value in self.config.env.items() if value not in (None, OPPONENT_FILE)
-        }
         weights = self.learner.weights(self.state) if weights is None else weights
-        return Policy(self.learner.blueprint, jax.device_get(weights), trained_on=json.dumps(portable))
+        return self._as_policy(self.learner, weights)
+
+    def rival(self) -> Policy | None:
+        """What self-play has learned in the other seat, unless that is a twin."""
+        if not isinstance(self.learner, SelfPlay) or len(self.learner.sides) == 1:
+            return None
+        return self._as_policy(self.learner.sides[1], self.learner.sides[1].weights(self.state.sides[1]))
+
+    @property
+    def _clock(self) -> tuple[np.uint32, np.float32]:
+        return np.uint32(len(self.rows)), np.float32(self.progress)
+
+    @functools.cached_property
+    def _compiled(self) -> Any:
+        return self._update.lower(self.blank_state(), *self.arguments, *self._clock).compile()
+
+    def _as_policy(self, learner: Learner, weights: Params) -> Policy:
+        options = self.config.env | ({} if learner is self.learner else {"seat": learner.env.seat})
+        portable = {name: value for name, value in options.items() if value not in (None, OPPONENT_FILE)}
+        return Policy(learner.blueprint, jax.device_get(weights), trained_on=json.dumps(portable))
 
 
-@functools.partial(jax.jit, static_argnums=0)
-def _init(program: _Program, dials: dict[str, Array], key: Array) -> Any:
-    # Strongly typed, as after an update or a restore, so that `_update` compiles once.
-    learner = program.learner(dials)
-    state = jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.result_type(leaf)), learner.init(key))
-    return lax.with_sharding_constraint(state, _layout(learner))
+@functools.lru_cache(16)
+def _jitted(program: Program, specs: Any, num_devices: int) -> tuple[Any, Any]:
+    own, shared = devices.shardings((specs, devices.SHARED), num_devices)
+    return (
+        jax.jit(program.init, in_shardings=shared, out_shardings=own),
+        jax.jit(
+            program.update, in_shardings=(own, *[shared] * 4), out_shardings=(own, shared), donate_argnums=0
+        ),
+    )
 
 
-def _layout(learner: Learner) -> Any:
-    return devices.shardings(learner.specs, learner.num_devices)
+def _keys(seed: Array) -> Array:
+    return jax.random.split(jax.random.key(seed))
 
 
-@functools.partial(jax.jit, static_argnums=0, donate_argnums=2)
-def _update(
-    program: _Program, dials: dict[str, Array], state: Any, key: Array, number: Array, progress: Array
-) -> tuple[Any, tuple[Tally, dict[str, Array], Array]]:
-    def on_each_device(state: Any, shared: tuple[dict[str, Array], Array, Array]) -> Any:
-        dials, key, progress = shared
-        return program.learner(dials).update(state, key, progress)
-
-    learner = program.learner(dials)
-    specs = learner.specs, devices.SHARED
-    update = devices.on_each(on_each_device, specs, (*specs, devices.SHARED), learner.num_devices)
-    state, tally, figures = update(state, (dials, jax.random.fold_in(key, number), progress))
-    watched = jax.tree.leaves((figures, learner.weights(state)))
-    return state, (tally, figures, jnp.stack([jnp.isfinite(leaf).all() for leaf in watched]).all())
-
-
-def _row(earlier: list[Row], tally: Tally, figures: dict[str, Array], seconds: float) -> Row:
+def _row(earlier: list[Row], tally: Tally, figures: Figures, seconds: float) -> Row:
     last = earlier[-1] if earlier else {"steps": 0, "seconds": 0}
     episodes = float(tally.episodes)
     sums = {"mean_score": tally.score, "win_rate": tally.wins, "mean_length": tally.length}

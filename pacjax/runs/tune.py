@@ -63,8 +63,11 @@ def tune(
     env = training_env(game, base.env)
     base.make_learner(env)
 
-    is_resumed = out is not None and Path(out, _STUDY_FILE).expanduser().is_file()
-    folder = Path(out or "").expanduser() if is_resumed else Run.create(f"tune-{game}-{base.algo}", out).path
+    if out is not None and Path(out, _STUDY_FILE).expanduser().is_file():
+        folder = Path(out).expanduser()
+    else:
+        with Run.create(f"tune-{game}-{base.algo}", out) as claimed:
+            folder = claimed.path
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = _open_study(folder / _STUDY_FILE, base, {"space": space, "scoring_episodes": episodes}, prune)
     states = optuna.trial.TrialState

@@ -24,6 +24,8 @@ def plot_evolution(run: Run, env: Env) -> None:
     rows = run.metrics
     if "best_fitness" in rows[0]:
         _plot_fitness(rows, run.path / "fitness.png")
+    if "parents_fitness" in rows[0]:
+        _plot_recap(rows, run.path / "recap.png")
     champion = run.policy
     if isinstance(plan := champion.act, Blueprint) and isinstance(plan.network, GraphOptions):
         _plot_species(run.generations, run.path / "species.png")
@@ -52,6 +54,18 @@ def _plot_fitness(rows: list[Row], out: Path) -> None:
     axes.set(xlabel="generation", title="fitness")
     axes.grid(alpha=0.3)
     axes.legend()
+    save(figure, out)
+
+
+def _plot_recap(rows: list[Row], out: Path) -> None:
+    """The fitness of the selected, which in agar is their strength, above the game's own shares."""
+    names = ["parents_fitness", *(name for name in rows[0] if name.endswith("%"))]
+    figure = Figure(figsize=(7, 1 + 2 * len(names)), layout="constrained")
+    for name, [axes] in zip(names, figure.subplots(len(names), sharex=True, squeeze=False), strict=True):
+        axes.plot([row["update"] for row in rows], [row[name] for row in rows], ".-", ms=3, lw=1)
+        axes.set(title=name.replace("parents_fitness", "fitness of the selected"))
+        axes.grid(alpha=0.3)
+    axes.set(xlabel="generation")
     save(figure, out)
 
 

@@ -84,8 +84,8 @@ def adjacent(options: AgarOptions, sight: Sight, bot: Array) -> Array:
 
 
 def offsets(options: AgarOptions, sight: Sight, bot: Array) -> Array:
-    """Version 2's inputs. For each gem and each other bot: how far right it is, how far down, and its distance
-    rounded down, which is negative for a stronger bot. Zeros for what is gone."""
+    """Version 2's inputs. For each gem and each other bot: how far right it is, how far down, and its
+    distance rounded down, which is negative for a stronger bot. Zeros for what is gone."""
     state, others = sight.arena, np.arange(options.bots - 1)
     others = others + (others >= bot)
     down, right = _from_bot(options, state, bot, jnp.concatenate([state.gem_cells, state.cells[others]]))
@@ -97,8 +97,8 @@ def offsets(options: AgarOptions, sight: Sight, bot: Array) -> Array:
 
 
 def features(options: AgarOptions, sight: Sight, bot: Array) -> Array:
-    """float32, a row for each action: what lies next to the bot that way, how the move bears on the nearest gem,
-    on the nearest gem ahead of the crowd and on the nearest bots, and how far the edge is."""
+    """float32, a row for each action: what lies next to the bot that way, how the move bears on the nearest
+    gem, on the nearest gem in its lane and on the nearest bots, and how far the edge is."""
     state, ways = sight.arena, jnp.array(moves.DIRECTIONS, jnp.int32)
     gems, foes = (jnp.stack(values) for values in around(options, state, bot))
     is_other, is_left = state.alive & (np.arange(options.bots) != bot), gems_left(state)

@@ -1,6 +1,6 @@
-"""The rules of Agar.io Learning Bots. The bots move one by one; then they eat gems, and fight where they meet.
+"""The rules of Agar.io Learning Bots. The bots move one by one; then they eat gems, and fight.
 
-Bots find each other through a mark on each cell, so a turn costs the same for each bot however many there are.
+Bots find each other through a mark on each cell, so a move costs the same however many bots there are.
 A mark holds, from the top bits down, a time, a rank and a strength, and a higher mark replaces a lower one.
 Old marks are never wiped, since their time shows that they are old.
 """
@@ -76,7 +76,7 @@ def target(options: AgarOptions, cell: Array, action: Array) -> Array:
 
 
 def neighbour(state: State, bot: Array, cell: Array) -> tuple[Array, Array]:
-    """As `bot` finds it at its turn: whether another bot is on the cell, and the strength of the first there."""
+    """At the turn of `bot`: whether another bot is on the cell, and the strength of the first there."""
     mark = lookup(state.marks, cell)
     return mark >= _mark(2 * state.turn, bot + 2, jnp.uint8(0)), mark.astype(jnp.uint8)
 

@@ -14,7 +14,7 @@ from pacjax.core.game import Game, Seat
 from pacjax.core.options import Range, Size
 from pacjax.core.player import RANDOM, Player
 from pacjax.games.capture import astar, baseline, draw, observe, rules
-from pacjax.games.capture.board import AGENTS, Board
+from pacjax.games.capture.board import AGENTS, TEAMS, Board
 from pacjax.games.capture.rules import Sight, State
 from pacjax.mazes import Maze
 from pacjax.mazes.pool import MazeOptions
@@ -45,6 +45,7 @@ class Capture(Game[State]):
     version = 1
     options_type = CaptureOptions
     options: CaptureOptions
+    rounds_per_second = 6
 
     def __init__(self, options: CaptureOptions) -> None:
         super().__init__(options)
@@ -102,4 +103,14 @@ class Capture(Game[State]):
         return rules.sight(self.board, state, agent, random)
 
     def render(self, state: State, tile_pixels: int) -> Array:
-        return draw.render(self.board, state, tile_pixels, overlay=self.options.overlay)
+        return self.render_between(state, state, 1, tile_pixels)
+
+    def render_between(self, before: State, after: State, phase: Array | float, tile_pixels: int) -> Array:
+        return draw.render(self.board, before, after, phase, tile_pixels, overlay=self.options.overlay)
+
+    def status(self, state: State) -> dict[str, Array]:
+        red, blue = (state.agents[team].carrying + state.agents[team + 2].carrying for team in TEAMS)
+        return {"red carries": red, "blue carries": blue, "time": state.time_left}
+
+    def as_seen_by(self, state: State, agent: int) -> State:
+        return self.visible(state, agent, jnp.uint32(0))

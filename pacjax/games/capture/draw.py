@@ -8,7 +8,7 @@ from jax import Array
 
 from pacjax.art import actors
 from pacjax.art.scenery import scenery
-from pacjax.art.sprites import paste
+from pacjax.art.sprites import glide, paste
 from pacjax.core.arrays import of_maze
 from pacjax.games.capture import astar, rules
 from pacjax.games.capture.board import AGENTS, NO_CELL, Board
@@ -22,7 +22,9 @@ _TINTS = np.array(
 )  # none, dead end, exit, danger
 
 
-def render(board: Board, state: State, pixels: int, *, overlay: bool) -> Array:
+def render(
+    board: Board, before: State, state: State, phase: Array | float, pixels: int, *, overlay: bool
+) -> Array:
     def upright(cells: Array) -> Array:
         return cells[: board.area].reshape(board.width, board.height).T[::-1]
 
@@ -35,8 +37,8 @@ def render(board: Board, state: State, pixels: int, *, overlay: bool) -> Array:
             image, jnp.asarray(_TINTS)[upright(_zones(board, state))].repeat(pixels, 0).repeat(pixels, 1)
         )
 
-    for agent, colour in zip(state.agents, _AGENT_COLOURS, strict=True):
-        x, y = rules.coordinates(board, agent.cell)
+    for earlier, agent, colour in zip(before.agents, state.agents, _AGENT_COLOURS, strict=True):
+        x, y = glide(rules.coordinates(board, earlier.cell), rules.coordinates(board, agent.cell), phase)
         place = board.height - 1 - y, x
         ghost = actors.ghost(agent.heading, agent.scared, colour, pixels)
         sprite = jnp.where(agent.is_pacman, actors.pacman(agent.heading, *place, pixels, colour), ghost)

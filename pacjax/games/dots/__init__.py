@@ -29,6 +29,7 @@ class Dots(Game[State]):
     version = 1
     options_type = DotsOptions
     options: DotsOptions
+    rounds_per_second = 20
 
     def __init__(self, options: DotsOptions) -> None:
         super().__init__(options)

@@ -86,7 +86,10 @@ class MsPacman(Game[State]):
         return state.over & ((state.lives > 0) == (seat == "attacker"))
 
     def render(self, state: State, tile_pixels: int) -> Array:
-        return draw.render(self.board, state, tile_pixels)
+        return self.render_between(state, state, 1, tile_pixels)
+
+    def render_between(self, before: State, after: State, phase: Array | float, tile_pixels: int) -> Array:
+        return draw.render(self.board, before, after, phase, tile_pixels)
 
     def status(self, state: State) -> dict[str, Array]:
         return {"lives": state.lives, "level": state.level + 1, "time": rules.LEVEL_TICKS - state.level_time}

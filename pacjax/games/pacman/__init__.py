@@ -96,4 +96,7 @@ class Pacman(Game[State]):
         return rules.is_won(state) if seat == "pacman" else state.lost
 
     def render(self, state: State, tile_pixels: int) -> Array:
-        return draw.render(self.board, state, tile_pixels)
+        return self.render_between(state, state, 1, tile_pixels)
+
+    def render_between(self, before: State, after: State, phase: Array | float, tile_pixels: int) -> Array:
+        return draw.render(self.board, before, after, phase, tile_pixels)

@@ -36,6 +36,7 @@ class Snake(Game[State]):
     version = 1
     options_type = SnakeOptions
     options: SnakeOptions
+    rounds_per_second = 5
 
     def __init__(self, options: SnakeOptions) -> None:
         super().__init__(options)

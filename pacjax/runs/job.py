@@ -1,0 +1,122 @@
+"""A trainer and its run folder."""
+
+import dataclasses
+import math
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pacjax.core.env import Env
+from pacjax.core.extras import import_extra
+from pacjax.learn.evolution import Evolution
+from pacjax.learn.policy import Policy
+from pacjax.runs import hosts, policy
+from pacjax.runs.checkpoints import Checkpoints
+from pacjax.runs.config import Config
+from pacjax.runs.folder import OPPONENT_FILE, RIVAL_FILE, SEED_PREFIX, Run
+from pacjax.runs.lineup import found, training_env
+from pacjax.runs.trainer import Trainer
+
+
+def start(config: Config, out: str | os.PathLike[str] | None, seeds: int = 1) -> Path:
+    """Makes the folder of a run, or of a run for each seed, once all in `config` is known to be usable."""
+    opponent = config.env["opponent"] and found(config.game, config.env["opponent"])
+    if not isinstance(opponent, str | Policy | None):
+        raise ValueError("a run must be able to save its opponent; give a built-in name or a trained policy")
+    config.make_learner(training_env(config.game, config.env))
+    if config.run.tensorboard:
+        import_extra("tensorboardX", "tensorboard")
+    if isinstance(opponent, Policy):
+        config = dataclasses.replace(config, env=config.env | {"opponent": OPPONENT_FILE})
+    budgets = [dataclasses.replace(config.run, seed=config.run.seed + number) for number in range(seeds)]
+
+    folder = ""
+    try:
+        if hosts.is_first():
+            with Run.create(f"{config.game}-{config.algo}", out) as top:
+                for budget in budgets:
+                    run = top if seeds == 1 else Run(top.path / f"{SEED_PREFIX}{budget.seed}")
+                    run.path.mkdir(exist_ok=True)
+                    if isinstance(opponent, Policy):
+                        policy.save(opponent, run.path / OPPONENT_FILE)
+                    run.save_config(dataclasses.replace(config, run=budget))
+            folder = str(top.path)
+    finally:
+        folder = hosts.from_first(folder)
+    if not folder:
+        raise ValueError("process 0 could not make the run's folder")
+    return Path(folder)
+
+
+def env_options(run: Run, config: Config) -> dict[str, Any]:
+    has_own_opponent = config.env["opponent"] == OPPONENT_FILE
+    return config.env | ({"opponent": str(run.path / OPPONENT_FILE)} if has_own_opponent else {})
+
+
+class Job:
+    """It starts from the last checkpoint, or from scratch."""
+
+    def __init__(self, run: Run, config: Config, env: Env) -> None:
+        self.run, self.trainer = run, Trainer(config, env)
+        self.checkpoints = Checkpoints(run.path / "checkpoints")
+        if done := self.checkpoints.latest:
+            if len(rows := run.metrics[:done]) < done:
+                raise ValueError(
+                    f"{run.path}: metrics.csv has {len(rows)} rows, but the checkpoint is of update {done}"
+                )
+            self.trainer.require_room()
+            self.trainer.go_on_from(self.checkpoints.restore(self.trainer.blank_state()), rows)
+        else:
+            self.trainer.start()
+        self._saved_rows = len(self.trainer.rows)
+        if hosts.is_first():
+            for file in run.generations[self._saved_rows :]:
+                file.unlink()
+            run.save_config(config)
+        self.save()
+
+    def advance(self) -> None:
+        trainer = self.trainer
+        try:
+            trainer.advance()
+        except FloatingPointError as error:
+            kept = f"{self.run.path} keeps the checkpoint of update {self.checkpoints.latest}"
+            raise FloatingPointError(f"{error}; {kept}. Try a lower learning rate") from None
+        if isinstance(trainer.learner, Evolution) and hosts.is_first():
+            file = policy.generation_file(self.run.path, len(trainer.rows))
+            file.parent.mkdir(exist_ok=True)
+            policy.save(
+                trainer.policy(trainer.state.best), file, species=trainer.learner.census(trainer.state)
+            )
+        if hosts.highest(time.perf_counter() - self._saved_at) >= trainer.config.run.checkpoint_seconds:
+            self.save()
+
+    def save(self) -> None:
+        """The checkpoint comes last: a resume drops the rows and generations that it does not cover."""
+        trainer = self.trainer
+        if hosts.is_first():
+            if trainer.rows:
+                self.run.save_metrics(trainer.rows)
+            if trainer.config.run.tensorboard:
+                self._save_events(trainer.rows[self._saved_rows :])
+            policy.save(trainer.policy(), self.run.path / policy.POLICY_FILE)
+            if rival := trainer.rival():
+                policy.save(rival, self.run.path / RIVAL_FILE)
+        self.checkpoints.save(len(trainer.rows), trainer.state)
+        self._saved_rows, self._saved_at = len(trainer.rows), time.perf_counter()
+
+    def _save_events(self, rows: Sequence[dict[str, float]]) -> None:
+        if not rows:
+            return
+        folder, writer_type = (
+            self.run.path / "tensorboard",
+            import_extra("tensorboardX", "tensorboard").SummaryWriter,
+        )
+        first = int(rows[0]["steps"])
+        with writer_type(str(folder), purge_step=first, filename_suffix=f".{first:015}") as writer:
+            for row in rows:
+                for name, value in row.items():
+                    if not math.isnan(value):
+                        writer.add_scalar(name, value, int(row["steps"]))
