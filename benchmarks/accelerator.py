@@ -1,39 +1,55 @@
-"""Checks that an accelerator plays the CPU's games, then times stepping and training on it.
+"""Checks that an accelerator plays the CPU's games, then times stepping and training on it. Prints the tables
+of docs/scale.md. It needs jax, flax, optax, chex and numpy, and skips what needs a library that is missing.
 
-python benchmarks/accelerator.py
+python -m benchmarks.accelerator
 """
 
 import argparse
-import importlib.util
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import jax
 import numpy as np
 
 import pacjax
 from pacjax.runs.config import Config
-from pacjax.runs.lineup import training_env
 from pacjax.runs.timing import time_steps
 from pacjax.runs.trainer import Trainer
 
-GAMES = {
-    "Snake 12 x 12": ("snake", {"size": 12}),
-    "Pacman 28 x 31": ("pacman", {"maze": "large"}),
-}
 CHECKED = [
-    *GAMES.values(),
+    ("snake", {"size": 12}),
+    ("pacman", {"maze": "large"}),
     ("pacman", {"maze": "random:0-15", "opponent": "directional", "observation": "features"}),
-    ("pacman", {"seat": "ghosts", "observation": "vector"}),
     ("dots", {"observation": "neat"}),
-    ("capture", {"observation": "vector", "opponent": "astar"}),
+    ("mspacman", {"observation": "vector"}),
+    ("capture", {"observation": "vector"}),
+    ("agar", {"observation": "adjacent"}),
 ]
+STEPPED = {
+    "Snake 12 x 12, `vector`": ("snake", {"size": 12, "observation": "vector"}),
+    "Snake 12 x 12, `grid`": ("snake", {"size": 12}),
+    "Pacman 28 x 31, `vector`": ("pacman", {"maze": "large", "observation": "vector"}),
+    "Pacman 28 x 31, `grid`": ("pacman", {"maze": "large"}),
+    "Ms. Pac-Man, `vector`": ("mspacman", {"observation": "vector"}),
+}
 STEP_BATCHES = (4096, 65_536, 1_048_576)
 MAX_OBSERVATION_BYTES = 2**31
-TRAINING = [
-    ("pqn", {"num_envs": 4096, "rollout_steps": 32, "minibatches": 16}),
-    ("pqn", {"num_envs": 65_536, "rollout_steps": 32, "minibatches": 16}),
+LARGE = {"num_envs": 65_536, "rollout_steps": 32, "minibatches": 16}
+TRAINED = [
+    ("pqn", LARGE | {"num_envs": 4096}),
+    ("pqn", LARGE),
+    ("pqn", LARGE | {"dtype": "bfloat16"}),
+    ("ppo", LARGE | {"dtype": "bfloat16"}),
     ("dqn", {"num_envs": 16_384, "batch_size": 16_384, "buffer_size": 2**22}),
     ("es", {"population": 4096, "episodes": 16}),
 ]
+
+
+def if_installed(job, *arguments):
+    try:
+        return job(*arguments)
+    except ModuleNotFoundError as error:
+        return f"needs {error.name}"
 
 
 def play(device, game, options):
@@ -43,55 +59,62 @@ def play(device, game, options):
         return jax.device_get(jax.lax.scan(envs.step, envs.reset(jax.random.key(0))[0], actions))
 
 
+def compare(game, options):
+    here, on_cpu = (play(device, game, options) for device in (jax.devices()[0], jax.devices("cpu")[0]))
+    jax.tree.map(
+        lambda a, b: np.testing.assert_allclose(a, b, *[1e-5 * (a.dtype.kind == "f")] * 2), here, on_cpu
+    )
+    return "the same as on the CPU"
+
+
 def check():
-    for game, options in CHECKED:
-        here, on_cpu = (play(device, game, options) for device in (jax.devices()[0], jax.devices("cpu")[0]))
-        jax.tree.map(
-            lambda a, b: np.testing.assert_allclose(a, b, *[1e-5 * (a.dtype.kind == "f")] * 2), here, on_cpu
-        )
-        print(f"same as on the CPU: {game} {options}", flush=True)
+    with ThreadPoolExecutor() as threads:  # nothing is timed, and compiling takes most of it
+        for case, verdict in zip(
+            CHECKED, threads.map(lambda c: if_installed(compare, *c), CHECKED), strict=True
+        ):
+            print(*case, verdict, flush=True)
+
+
+def step_speed(game, options, batch):
+    env = pacjax.make(game, **options)
+    if batch * np.prod(env.observation_shape) > MAX_OBSERVATION_BYTES:
+        return ""
+    return f"{time_steps(pacjax.VecEnv(env, batch), seconds=0.3).steps_per_second / 1e6:,.0f} M"
 
 
 def step():
-    print(f"\n| game | observation | bytes | {' | '.join(f'{batch:,} games' for batch in STEP_BATCHES)} |")
-    print("|---|---|--:|" + "--:|" * len(STEP_BATCHES))
-    for name, (game, options) in GAMES.items():
-        for kind in ("vector", "grid"):
-            env = pacjax.make(game, observation=kind, **options)
-            size = int(np.prod(env.observation_shape))
-            cells = [
-                f"{time_steps(pacjax.VecEnv(env, batch)).steps_per_second / 1e6:,.0f} M"
-                if batch * size < MAX_OBSERVATION_BYTES
-                else ""
-                for batch in STEP_BATCHES
-            ]
-            print(f"| {name} | `{kind}` | {size:,} | {' | '.join(cells)} |", flush=True)
+    print(f"\n| game | {' | '.join(f'{batch:,} games' for batch in STEP_BATCHES)} |")
+    print("|---|" + "--:|" * len(STEP_BATCHES))
+    for name, case in STEPPED.items():
+        cells = [if_installed(step_speed, *case, batch) for batch in STEP_BATCHES]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def training_speed(game, algo, options):
-    config = Config.of(game, algo, **options)
-    trainer = Trainer(config, training_env(game, config.env))
+def training_speed(algo, options):
+    config = Config.of("snake", algo, observation="vector", steps=10**12, **options)
+    trainer = Trainer(config, pacjax.make("snake", **config.env))
     trainer.start()
     rows = trainer.rows
-    while len(rows) < 3 or rows[-1]["seconds"] - rows[1]["seconds"] < 1:  # the first update compiles
+    while len(rows) < 3 or rows[-1]["seconds"] - rows[1]["seconds"] < 1:
         trainer.advance()
-    return (rows[-1]["steps"] - rows[1]["steps"]) / (rows[-1]["seconds"] - rows[1]["seconds"])
+    return (
+        f"{(rows[-1]['steps'] - rows[1]['steps']) / (rows[-1]['seconds'] - rows[1]['seconds']) / 1e6:.0f} M"
+    )
 
 
 def train():
-    print("\n| learner | options | Snake 5 x 5 | Pacman `medium` |\n|---|---|--:|--:|")
-    for algo, options in TRAINING:
-        if algo != "es" or importlib.util.find_spec("evosax"):
-            speeds = [f"{training_speed(game, algo, options) / 1e6:.1f} M" for game in ("snake", "pacman")]
-            flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
-            print(f"| `{algo}` | `{flags}` | {' | '.join(speeds)} |", flush=True)
+    print("\n| learner | options | steps/s |\n|---|---|--:|")
+    for algo, options in TRAINED:
+        flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
+        print(f"| `{algo}` | `{flags}` | {if_installed(training_speed, algo, options)} |", flush=True)
 
 
 if __name__ == "__main__":
     parts = {"check": check, "step": step, "train": train}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    chosen = parser.parse_args().only
+    began, chosen = time.perf_counter(), parser.parse_args().only
     print(f"{jax.devices()[0].device_kind}, JAX {jax.__version__}")
     for part in chosen:
         parts[part]()
+        print(f"({time.perf_counter() - began:.0f} s so far)")

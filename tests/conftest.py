@@ -7,6 +7,7 @@ if version("jaxlib").startswith("0.10."):
     flags.append("--xla_cpu_use_fusion_emitters=false")
 os.environ["XLA_FLAGS"] = " ".join([*flags, os.environ.get("XLA_FLAGS", "")])
 os.environ["JAX_NUM_CPU_DEVICES"] = "1"  # also in the commands that tests start
+os.environ["JAX_COMPILATION_CACHE_DIR"] = ""  # which leave the user's cache alone
 
 
 def pytest_addoption(parser):

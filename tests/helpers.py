@@ -61,6 +61,15 @@ def pacjax_process(*args, **options):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
+def finished(process):
+    errors = process.communicate(timeout=300)[1]
+    assert process.returncode == 0, errors
+
+
+def flags(**options):
+    return [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", value)]
+
+
 class Toy(Game):
     """A game that never ends and has no score, until a subclass says otherwise."""
 

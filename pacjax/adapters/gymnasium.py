@@ -32,9 +32,9 @@ Info = dict[str, Any]
 
 
 class SingleEnv(gymnasium.Env):
-    """A call into JAX costs by the array, so the state travels as one, and the figures of a step as another."""
+    """A call into JAX costs by the array, so the state travels as one, and a step's figures as another."""
 
-    metadata: ClassVar = {"render_modes": ["rgb_array"], "render_fps": 8}  # type: ignore[misc]
+    metadata: ClassVar = {"render_modes": ["rgb_array"], "render_fps": 8}
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
         self.env = env = make_with_opponent(game, options)
@@ -78,7 +78,7 @@ class SingleEnv(gymnasium.Env):
 class BatchedEnv(VectorEnv):
     """A game that has ended restarts on the next step, which ignores its action and pays nothing."""
 
-    metadata: ClassVar = SingleEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
+    metadata: ClassVar = SingleEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self, game: str, num_envs: int = 1, render_mode: str | None = None, copy: bool = True, **options: Any
@@ -87,17 +87,14 @@ class BatchedEnv(VectorEnv):
         if "max_episode_steps" in options:
             options["max_steps"] = options.pop("max_episode_steps")
         self.env: Env = make_with_opponent(game, options)
-        self.envs, self.num_envs, self.render_mode, self.copy = (
-            VecEnv(self.env, num_envs),
-            num_envs,
-            render_mode,
-            copy,
-        )
+        self.envs = VecEnv(self.env, num_envs)
+        self.num_envs, self.render_mode, self.copy = num_envs, render_mode, copy
         self.single_observation_space = spaces.observation_space(self.env)
         self.single_action_space = spaces.action_space(self.env)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._step, self._state = jax.jit(jax.vmap(self._step_one), donate_argnums=0), None
+        self._step = jax.jit(jax.vmap(self._step_one), donate_argnums=0)
+        self._state: Episode | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
         super().reset(seed=seed)

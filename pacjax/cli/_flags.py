@@ -30,7 +30,7 @@ class PlayOptions(Options):
     """Who plays, and how."""
 
     player: str | None = None
-    """A built-in name, a run, a policy file, a team file or FILE.py:NAME. A policy brings its game options."""
+    """A built-in name, a run, a policy file, a team file or FILE.py:NAME. A policy brings its options."""
     generation: Count | None = None
     """Of an evolution run: play that generation's fittest member, and not the champion."""
     seed: Seed = 0

@@ -4,7 +4,6 @@ import random
 from typing import Annotated
 
 import numpy as np
-from scipy import ndimage
 
 from pacjax.core.options import Range, checked
 from pacjax.mazes.layout import CAPSULE, DOT, FLOOR, WALL, Maze
@@ -59,6 +58,8 @@ def _ways_out(floor: np.ndarray) -> np.ndarray:
 
 def _is_playable(floor: np.ndarray) -> bool:
     """Walls are thin, and never meet at a corner alone."""
+    from scipy import ndimage
+
     a, b, c, d = floor[:-1, :-1], floor[:-1, 1:], floor[1:, :-1], floor[1:, 1:]
     is_ugly = (a == d) & (b == c) & ~(a & b)
     return (

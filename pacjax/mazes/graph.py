@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy import ndimage
 
 from pacjax.core import moves
 from pacjax.mazes import layout, sources, tables
@@ -76,6 +75,8 @@ def parse(text: str, source: str = "maze") -> Graph:
 def expand(maze: Maze) -> Graph:
     """Of the floor that can be reached from P. The first ghost marks the lair, and the nearest such tile is
     its exit. Tunnel marks at both ends of a row or a column are neighbours."""
+    from scipy import ndimage
+
     [start], ghosts = Pool([maze]).pacman_starts(), maze.find(layout.GHOST + layout.NUMBERED_STARTS)
     if not ghosts:
         raise maze.error(f"no lair; mark it with {layout.GHOST}")

@@ -1,7 +1,6 @@
 """What games look up about a maze, worked out once on the host."""
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
 
 from pacjax.core.moves import COLUMN_STEP, DIRECTIONS, ROW_STEP
 
@@ -35,6 +34,8 @@ def graph_distances(links: np.ndarray, nodes: np.ndarray) -> np.ndarray:
 
     The type is uint8 where that is enough, else uint16. Its largest value means that there is no way.
     """
+    from scipy.sparse import csgraph, csr_array
+
     far = np.iinfo(np.uint16).max
     table = np.empty((len(links), len(nodes), len(nodes)), np.uint16)
     longest = 0

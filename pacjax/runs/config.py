@@ -18,6 +18,7 @@ from pacjax.runs.files import read_text
 from pacjax.runs.neat_config import read_neat_config
 
 BUDGETS = ("steps", "minutes", "generations")
+OPPONENT_FILE = "opponent.safetensors"  # as the opponent, it stands for the run's own copy of a policy
 
 
 @dataclasses.dataclass(frozen=True)

@@ -18,11 +18,11 @@ import pacjax
 from pacjax.games import game_type
 from pacjax.learn.policy import Policy
 from pacjax.runs import policy
-from pacjax.runs.config import Config
+from pacjax.runs.config import OPPONENT_FILE, Config
 from pacjax.runs.files import FORMAT_VERSION, require_format, write_atomically
+from pacjax.runs.trainer import Row
 
-Row = dict[str, float]
-OPPONENT_FILE, RIVAL_FILE, SEED_PREFIX = "opponent.safetensors", "rival.safetensors", "seed-"
+RIVAL_FILE, SEED_PREFIX = "rival.safetensors", "seed-"
 _CONFIG_FILE, _METRICS_FILE, _LOCK_FILE = "config.json", "metrics.csv", ".lock"
 
 

@@ -14,8 +14,8 @@ from pacjax.learn.evolution import Evolution
 from pacjax.learn.policy import Policy
 from pacjax.runs import hosts, policy
 from pacjax.runs.checkpoints import Checkpoints
-from pacjax.runs.config import Config
-from pacjax.runs.folder import OPPONENT_FILE, RIVAL_FILE, SEED_PREFIX, Run
+from pacjax.runs.config import OPPONENT_FILE, Config
+from pacjax.runs.folder import RIVAL_FILE, SEED_PREFIX, Run
 from pacjax.runs.lineup import found, training_env
 from pacjax.runs.trainer import Trainer
 

@@ -22,9 +22,9 @@ from pacjax.learn.networks import Params
 from pacjax.learn.policy import Policy
 from pacjax.learn.self_play import SelfPlay
 from pacjax.runs import hosts
-from pacjax.runs.config import Config
-from pacjax.runs.folder import OPPONENT_FILE, Row
+from pacjax.runs.config import OPPONENT_FILE, Config
 
+Row = dict[str, float]  # of the log
 Dials = dict[str, Any]
 _SIZES = ("num_envs", "buffer_size", "batch_size", "population")  # the options with which memory grows
 

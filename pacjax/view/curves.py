@@ -53,7 +53,7 @@ def _draw_band(axes: Axes, curves: list[tuple[list[float], list[float]]]) -> Non
     """The mean of the curves, as far as all of them go, and their range."""
     curves = [curve for curve in curves if curve[0]]
     steps = min((steps for steps, _ in curves), key=max, default=[])
-    values = np.array([np.interp(steps, *curve) for curve in curves] or [[]])
+    values = np.array([np.interp(steps, *curve) for curve in curves], ndmin=2)
     [line] = axes.plot(steps, values.mean(0), marker=".", markersize=3)
     if len(curves) > 1:
         axes.fill_between(

@@ -48,7 +48,7 @@ def replay(
     smooth: bool = True,
     **options: Any,
 ) -> Replay:
-    """Draws the first episode that `evaluate` plays with this seed, and saves it as `out` if that is given."""
+    """Draws the first episode that `evaluate` plays with this seed, and saves it as `out`, if given."""
     if out is not None and Path(out).suffix.lower() != ".gif":
         raise ValueError(f"a replay is a GIF, so its name must end in .gif, not {Path(out).name!r}")
     env, seated = lineup(game, player, epsilon, options)

@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -55,10 +56,15 @@ def test_bench_reports_each_batch(cli):
 
 
 def test_a_seed_gives_the_same_replay_in_another_process_with_no_display(cli, tmp_path):
-    line = "replay pacman --player greedy --maze tiny --epsilon 0.2"
+    line = "replay pacman --player greedy --maze tiny --epsilon 0.2 --no-smooth"
     cli(f"{line} --seed 4 --out here.gif")
     cli(f"{line} --seed 5 --out other.gif")
-    assert pacjax_process(*f"{line} --seed 4 --out there.gif".split(), env={"PATH": ""}).wait() == 0
+    assert (
+        pacjax_process(
+            *f"{line} --seed 4 --out there.gif".split(), env=os.environ | {"PATH": "", "DISPLAY": ""}
+        ).wait()
+        == 0
+    )
     here, other, there = ((tmp_path / f"{name}.gif").read_bytes() for name in ("here", "other", "there"))
     assert here == there != other
     length = pacjax.evaluate("pacman", "greedy", 1, maze="tiny", epsilon=0.2, seed=4).mean_length
@@ -71,7 +77,7 @@ def test_a_seed_gives_the_same_replay_in_another_process_with_no_display(cli, tm
         ("fly", "list, train"),
         ("train", "snake, pacman"),
         ("train pong", "snake, pacman"),
-        ("train snake --algo magic", "pqn, dqn, es"),
+        ("train snake --algo magic", "pqn, dqn, ppo"),
         ("train snake --sise 4", "--size"),
         ("train snake --size big", "--size"),
         ("train snake --size 3", "from 4 to 128"),

@@ -163,7 +163,8 @@ OTHER_VALUES = {
 }
 # A field is tried on the first learner that has it; the step size on each kind that applies it.
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
-TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate", "lineups")  # and NEAT's own are in test_neat
+# And NEAT's own are in test_neat.
+TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate", "lineups", "self_play", "self_play_period")
 TRIED = [
     *((algo, name) for name, algo in FIELDS.items() if algo != "neat" and name not in TRIED_IN_OTHER_TESTS),
     ("es", "learning_rate"),

@@ -1,5 +1,6 @@
 """Runs of the evolving learners, and tuning."""
 
+import jax
 import numpy as np
 import pytest
 
@@ -60,13 +61,13 @@ def test_es_tunes_a_script_which_then_loads_like_a_policy(tmp_path):
     assert tuned.mean_length < plain.mean_length
 
 
-def test_a_study_resumes_compiles_once_and_writes_a_recipe(tmp_path, capsys):
+def test_a_study_resumes_compiles_once_and_writes_a_recipe(tmp_path, capsys, caplog):
     options = {"out": tmp_path, "generations": 4, "num_envs": 8, "hidden": [4], "scoring_episodes": 20}
-    before = trainer._update._cache_size()
-    pacjax.tune("snake", "pqn", 3, **options)
-    assert trainer._update._cache_size() == before + 1
+    with caplog.at_level("WARNING"), jax.log_compiles():
+        pacjax.tune("snake", "pqn", 3, **options)
+    assert caplog.text.count("Finished XLA compilation of jit(update)") == 1
     recipe = read_recipe(pacjax.tune("snake", "pqn", 5, **options))
-    trials = capsys.readouterr().err.splitlines()
+    trials = [line for line in capsys.readouterr().err.splitlines() if line.startswith("trial")]
     assert [line.partition(":")[0] for line in trials] == [f"trial {number}" for number in range(5)]
     assert len({line.partition("  ")[2] for line in trials}) == 5
     assert f"learning_rate={Config.of(**recipe).learner.learning_rate:.4g}" in "".join(trials)

@@ -1,6 +1,5 @@
 import json
 import shutil
-import signal
 
 import jax
 import numpy as np
@@ -8,11 +7,11 @@ import pytest
 from PIL import Image
 
 import pacjax
-from pacjax.runs import loop
+from pacjax.runs import job, loop
 from pacjax.runs.config import Config, read_recipe
 from pacjax.runs.folder import Run
 from pacjax.runs.lineup import make_with_opponent
-from tests.helpers import KEY, ROOT, assert_same, pacjax_process, walled
+from tests.helpers import KEY, ROOT, assert_same, walled
 from tests.learn.test_learners import TINY
 
 QUICK = {"steps": 500, "hidden": (8,), "quiet": True, **TINY["pqn"]}
@@ -37,7 +36,15 @@ def untimed(run):
 
 
 def test_a_run_fills_its_folder(trained):
-    names = {"config.json", "metrics.csv", "checkpoints", "policy.safetensors", "curve.png", "replay.gif"}
+    names = {
+        ".lock",
+        "config.json",
+        "metrics.csv",
+        "checkpoints",
+        "policy.safetensors",
+        "curve.png",
+        "replay.gif",
+    }
     assert {path.name for path in trained.path.iterdir()} == names
     assert [row["steps"] for row in trained.metrics] == [128, 256, 384, 512]
     assert Image.open(trained.path / "replay.gif").n_frames > 1
@@ -69,30 +76,25 @@ def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
     )
     weights = copied.policy.params
     shutil.rmtree(copied)
-    options = loop.env_options(run, run.config)
+    options = job.env_options(run, run.config)
     assert_same(make_with_opponent("pacman", options).opponents["pacman"].params, weights)
     assert pacjax.evaluate("pacman", run, 4) == pacjax.evaluate("pacman", run, 4, opponent="greedy")
 
 
-@pytest.mark.parametrize("algo", TINY)
-def test_stopping_and_resuming_in_a_new_process_changes_nothing(algo, tmp_path):
-    config = Config.of("snake", algo, generations=8, max_steps=30, **TINY[algo])
-    whole, broken = (loop.start(config, tmp_path / name) for name in ("whole", "broken"))
-    loop.train(whole, config, lambda *_: None)
+def test_each_of_many_seeds_is_the_run_that_it_would_be_alone(tmp_path):
+    options = {"size": 4, "max_steps": 9, "tensorboard": True, **QUICK}
+    first, second = pacjax.train("snake", out=tmp_path / "many", seed=5, seeds=2, **options).seeds
+    alone = pacjax.train("snake", out=tmp_path / "alone", seed=6, **options)
+    assert_same(pacjax.load(second).params, alone.policy.params)
+    assert untimed(first) != untimed(second) and (tmp_path / "many" / "curve.png").exists()
+    assert b"mean_score" in next((second.path / "tensorboard").iterdir()).read_bytes()
+    with pytest.raises(ValueError, match="several runs"):
+        pacjax.load(tmp_path / "many")
 
-    def interrupt_midway(progress, rows):
-        if progress > 0.4:
-            signal.raise_signal(signal.SIGINT)
 
-    with pytest.raises(KeyboardInterrupt, match="--resume"):
-        loop.train(broken, config, interrupt_midway)
-    assert 0 < len(broken.metrics) < len(whole.metrics)
-    broken.save_metrics(broken.metrics * 2)  # rows that no checkpoint covers, as after a kill
-    process = pacjax_process("train", "--resume", broken.path)
-    assert process.wait() == 0, process.stderr.read()
-    assert_same(broken.policy.params, whole.policy.params)
-    np.testing.assert_array_equal(untimed(broken), untimed(whole))
-    assert [file.read_bytes() for file in broken.generations] == [f.read_bytes() for f in whole.generations]
+def test_self_play_saves_a_policy_for_either_seat(tmp_path):
+    run = pacjax.train("pacman", "ppo", out=tmp_path, self_play=2, maze="tiny", max_steps=9, **QUICK)
+    assert (run.policy.act.seat, pacjax.load(tmp_path / "rival.safetensors").act.seat) == ("pacman", "ghosts")
 
 
 def test_a_new_budget_extends_a_finished_run(copied):
@@ -107,8 +109,8 @@ def test_a_budget_in_minutes_ends_by_the_clock(tmp_path, monkeypatch):
         "pacjax.runs.trainer.time", type("Clock", (), {"perf_counter": staticmethod(lambda: next(ticks))})
     )
     config = Config.of("snake", minutes=0.5, hidden=(8,), **TINY["pqn"])
-    run = loop.start(config, tmp_path)
-    loop.train(run, config, lambda *_: None)
+    run = Run(job.start(config, tmp_path))
+    loop.train(run.path, {run: config}, lambda *_: None)
     assert run.metrics[-2]["seconds"] < 30 <= run.metrics[-1]["seconds"]
 
 
@@ -118,7 +120,7 @@ def test_a_nan_stops_the_run_and_the_last_good_checkpoint_stays(copied):
         **copied.config.flat() | {"steps": 5000, "reward_scale": 1e38, "checkpoint_seconds": 0}
     )
     with pytest.raises(FloatingPointError, match=r"NaN.*checkpoint of update 4"):
-        loop.train(copied, config, lambda *_: None)
+        loop.train(copied.path, {copied: config}, lambda *_: None)
     assert_same(copied.policy.params, weights)
     assert len(copied.metrics) == 4 and (copied.path / "checkpoints" / "4").is_dir()
 
@@ -127,7 +129,7 @@ def test_a_run_is_never_overwritten(trained, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="not empty"):
         pacjax.train("snake", out=trained)
     monkeypatch.chdir(tmp_path)
-    assert len({loop.start(Config.of("snake"), None).path for _ in range(2)}) == 2
+    assert len({job.start(Config.of("snake"), None) for _ in range(2)}) == 2
 
 
 @pytest.mark.parametrize(
@@ -160,7 +162,7 @@ def test_a_later_format_is_refused(copied):
 @pytest.mark.parametrize("path", sorted((ROOT / "train").glob("*.toml")), ids=lambda path: path.name)
 def test_every_recipe_is_valid(path, tmp_path):
     config = Config.of(**read_recipe(path))
-    assert loop.start(config, tmp_path).config == config
+    assert Run(job.start(config, tmp_path)).config == config
 
 
 def test_the_online_recipe_has_the_originals_network():

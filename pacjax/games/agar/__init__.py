@@ -59,7 +59,7 @@ class Agar(Crowd[State]):
         return rules.ranking(state)
 
     def visible(self, state: State, agent: int, random: Array) -> observe.Sight:
-        return observe.Sight(state, 2 * uniform(random) - 1)
+        return observe.Sight(**vars(state), noise=2 * uniform(random) - 1)
 
     def render(self, state: State, tile_pixels: int) -> Array:
         return self.render_between(state, state, 1, tile_pixels)

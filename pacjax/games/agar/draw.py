@@ -18,7 +18,9 @@ _SHADES = 32
 def render(options: AgarOptions, before: State, state: State, phase: Array | float, pixels: int) -> Array:
     ground, bots = _sprites(pixels)
     has_gem = state.gems.reshape(-1, options.stride)[1:-1, 1:-1] > 0
-    rows, columns = glide(*(rules.coordinates(options, one.cells) for one in (before, state)), phase)
+    rows, columns = glide(
+        rules.coordinates(options, before.cells), rules.coordinates(options, state.cells), phase
+    )
     shades = state.strengths.astype(jnp.int32) * (_SHADES - 1) // options.max_strength
 
     def with_bot(bot: Array, image: Array) -> Array:

@@ -1,7 +1,6 @@
 """What a bot sees. `bot` may be traced."""
 
 import functools
-from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -19,8 +18,7 @@ FAR = 2**16 - 1
 _BYTE = 255
 
 
-class Sight(NamedTuple):
-    arena: State
+class Sight(State):
     noise: Array  # float32[], from -1 to 1
 
 
@@ -44,10 +42,9 @@ def observations(options: AgarOptions) -> dict[str, Observation]:
     }
 
 
-def grid(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+def grid(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """uint8[height, width, 5]: the gems on a cell, its bots, 1 + the strength of the strongest, and the same
     of this bot alone. The last plane starts with the turns left, in two digits of base 256."""
-    state = sight.arena
     blank, shown = (
         jnp.zeros(len(state.gems), jnp.int32),
         state.alive * (1 + state.strengths.astype(jnp.int32)),
@@ -65,41 +62,41 @@ def grid(options: AgarOptions, sight: Sight, bot: Array) -> Array:
     return image.reshape(-1, options.stride, len(planes))[1:-1, 1:-1]
 
 
-def vector(options: AgarOptions, dtype: np.dtype, sight: Sight, bot: Array) -> Array:
+def vector(options: AgarOptions, dtype: np.dtype, state: Sight, bot: Array) -> Array:
     """Each gem's row, column and 1, or zeros once it is eaten. Each bot's row, column, strength and whether
     it lives, starting with this one. Its number, and the turns left."""
-    state, is_left = sight.arena, gems_left(sight.arena)
+    is_left = gems_left(state)
     gems = jnp.stack([*rules.coordinates(options, state.gem_cells), is_left], -1) * is_left[:, None]
     bots = jnp.stack([*rules.coordinates(options, state.cells), state.strengths, state.alive], -1)
     rest = jnp.stack([bot, options.turns - state.turn])
     return jnp.concatenate([part.astype(dtype).ravel() for part in (gems, jnp.roll(bots, -bot, 0), rest)])
 
 
-def adjacent(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+def adjacent(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """Version 1's inputs. By direction, 1 for a gem; and again, 1 for a weaker bot and -1 for any other."""
-    gems, foes = around(options, sight.arena, bot)
+    gems, foes = around(options, state, bot)
     return side_by_side(
-        [n.astype(jnp.float32) for n in [*gems, *foes, *[sight.noise] * options.random_input]]
+        [n.astype(jnp.float32) for n in [*gems, *foes, *[state.noise] * options.random_input]]
     )
 
 
-def offsets(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+def offsets(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """Version 2's inputs. For each gem and each other bot: how far right it is, how far down, and its
     distance rounded down, which is negative for a stronger bot. Zeros for what is gone."""
-    state, others = sight.arena, np.arange(options.bots - 1)
+    others = np.arange(options.bots - 1)
     others = others + (others >= bot)
     down, right = _from_bot(options, state, bot, jnp.concatenate([state.gem_cells, state.cells[others]]))
     is_stronger = jnp.pad(state.strengths[others] > state.strengths[bot], (options.gems, 0))
     distance = jnp.where(is_stronger, -1, 1) * jnp.floor(jnp.sqrt(down**2 + right**2 + 0.5))
     is_there = jnp.concatenate([gems_left(state), state.alive[others]])
     triples = (jnp.stack([right, down, distance], -1) * is_there[:, None]).ravel()
-    return jnp.append(triples, sight.noise) if options.random_input else triples
+    return jnp.append(triples, state.noise) if options.random_input else triples
 
 
-def features(options: AgarOptions, sight: Sight, bot: Array) -> Array:
+def features(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """float32, a row for each action: what lies next to the bot that way, how the move bears on the nearest
     gem, on the nearest gem in its lane and on the nearest bots, and how far the edge is."""
-    state, ways = sight.arena, jnp.array(moves.DIRECTIONS, jnp.int32)
+    ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     gems, foes = (jnp.stack(values) for values in around(options, state, bot))
     is_other, is_left = state.alive & (np.arange(options.bots) != bot), gems_left(state)
     is_weaker = state.strengths < state.strengths[bot]
