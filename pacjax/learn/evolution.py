@@ -97,7 +97,7 @@ class Evolution(Learner[Generation], Generic[Search]):
             **own,
             "solved": self.options.until_clear & is_clear | own.get("solved", False),
         }
-        tally = Tally.of(outcome, jnp.ones_like(outcome.won), outcome.steps.sum())
+        tally = Tally.of(outcome, jnp.ones_like(outcome.won), outcome.steps.sum(dtype=jnp.float32))
         return (
             Generation(search, best, select(is_better, challenger, state.champion), state.number + 1),
             tally,

@@ -46,7 +46,7 @@ class Tally(struct.PyTreeNode):
             return jnp.where(ended, value, 0).sum(dtype=jnp.float32)
 
         return cls(
-            jnp.uint32(steps), total(ended), total(outcome.score), total(outcome.won), total(outcome.steps)
+            jnp.float32(steps), total(ended), total(outcome.score), total(outcome.won), total(outcome.steps)
         )
 
 

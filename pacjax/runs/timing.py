@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 from jax import Array, lax
 
 from pacjax.core.vec import VecEnv
 
-_MAX_ACTIONS, _MIN_SCAN, _MAX_SCAN = 1 << 20, 64, 1024
+_MAX_ACTIONS, _MIN_SCAN, _MAX_SCAN = 1 << 20, 32, 1024
 _MIN_REPEATS = 3
 
 
@@ -56,10 +57,11 @@ def time_scan(
         return lax.scan(lambda carry, action: (step(carry[0], action), None), carry, actions)[0]
 
     began = time.perf_counter()
-    compiled = jax.jit(scan).lower(start, actions).compile()
+    compiled = jax.jit(scan, donate_argnums=0).lower(start, actions).compile()
     compile_seconds = time.perf_counter() - began
 
-    carry, durations = jax.block_until_ready(compiled(start, actions)), list[float]()
+    carry, durations = compiled(jax.tree.map(jnp.copy, start), actions), list[float]()
+    jax.block_until_ready(carry)
     while len(durations) < _MIN_REPEATS or sum(durations) < seconds:
         began = time.perf_counter()
         carry = jax.block_until_ready(compiled(carry, actions))

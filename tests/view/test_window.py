@@ -34,10 +34,10 @@ def display():
 
 def press(window, key):
     """False if that closes the window. No game time passes."""
-    number = str(pygame.display.get_wm_info()["window"])
-    subprocess.run(["xdotool", "windowfocus", "--sync", number, "key", key], check=True, timeout=30)
+    for line in ("search --sync --onlyvisible --name pacjax windowfocus --sync", f"key {key}"):
+        subprocess.run(["xdotool", *line.split()], check=True, timeout=30)
     deadline = time.monotonic() + 30
-    while not pygame.event.peek(pygame.KEYUP):
+    while not pygame.event.get(pygame.KEYUP):
         assert time.monotonic() < deadline, f"{key} never arrived"
         time.sleep(0.01)
     return window.update(0)

@@ -16,12 +16,12 @@ from pacjax.mazes.graph import NODES_PER_TILE
 CHASER, WARY_CHASER, TOP_GUARD, BOTTOM_GUARD = range(4)
 
 RANGES = {
-    "flee_range": 120.0,  # a vulnerable defender runs from an attacker this near
-    "power_range": 45.0,  # the wary chaser backs off when the attacker is this near a power pill,
-    "wary_range": 90.0,  # and this near to itself
-    "cut_off_range": 10.0,  # from further away, it makes for the attacker's next junction
+    "flee_range": 90.0,  # a vulnerable defender runs from an attacker this near
+    "power_range": 30.0,  # the wary chaser backs off when the attacker is this near a power pill
+    "cut_off_range": 10.0,  # from further away than this, it makes for the attacker's next junction
     "attack_range": 10.0,  # a guard leaves its post for an attacker this near
-    "post_range": 15.0,  # it circles its power pill at about this distance
+    "alarm_range": 40.0,  # with the attacker this near its power pill,
+    "retreat_range": 60.0,  # a guard falls back this far from it, so as not to be eaten
 }
 
 # The power pills left, and the posts of the top and the bottom guard: with the attacker in the top half, and
@@ -54,15 +54,18 @@ def guards(params: dict[str, Array], memory: None, view: View, random: Array) ->
     if role == WARY_CHASER:
         for corner in CORNERS:
             to_pill = board.between(state.maze, attacker, of_maze(board.corner_nodes[:, corner], state.maze))
-            flees |= is_left[corner] & (to_pill <= params["power_range"]) & (distance <= params["wary_range"])
+            flees |= is_left[corner] & (to_pill <= params["power_range"])
         junction = board.at(board.corridors[0], state.maze, attacker, state.attacker.heading)
         target = jnp.where(flees | (distance <= params["cut_off_range"]), attacker, junction)
     elif role != CHASER:
         left, is_low = moves.from_flags(is_left), 2 * row(attacker) > NODES_PER_TILE * (board.height - 1)
         post = of_maze(board.corner_nodes, state.maze, lookup(_posts()[..., role - TOP_GUARD], left, is_low))
         is_on_duty = ~flees & (left != 0) & (distance > params["attack_range"])
+        is_alarmed = board.between(state.maze, post, attacker) <= params["alarm_range"]
+        flees |= (
+            is_on_duty & is_alarmed & (board.between(state.maze, post, me.spot) < params["retreat_range"])
+        )
         target = jnp.where(is_on_duty, post, attacker)
-        flees |= is_on_duty & (board.between(state.maze, post, me.spot) < params["post_range"])
     return steer(board, state.maze, me, target, away=flees), memory
 
 
