@@ -34,9 +34,8 @@ def display():
 
 def press(window, key):
     """False if that closes the window. No game time passes."""
-    for line in ("search --sync --onlyvisible --name pacjax windowfocus --sync", f"key {key}"):
-        subprocess.run(["xdotool", *line.split()], check=True, timeout=30)
-    deadline = time.monotonic() + 30
+    subprocess.run(["xdotool", "mousemove", "400", "300", "key", key], check=True)  # focus follows the mouse
+    deadline = time.monotonic() + 10
     while not pygame.event.get(pygame.KEYUP):
         assert time.monotonic() < deadline, f"{key} never arrived"
         time.sleep(0.01)

@@ -16,12 +16,11 @@ from pacjax.mazes.graph import NODES_PER_TILE
 CHASER, WARY_CHASER, TOP_GUARD, BOTTOM_GUARD = range(4)
 
 RANGES = {
-    "flee_range": 90.0,  # a vulnerable defender runs from an attacker this near
-    "power_range": 30.0,  # the wary chaser backs off when the attacker is this near a power pill
-    "cut_off_range": 10.0,  # from further away than this, it makes for the attacker's next junction
+    "flee_range": 120.0,  # a vulnerable defender runs from an attacker this near
+    "power_range": 30.0,  # with the attacker this near a power pill, the wary chaser and its guards back off
+    "retreat_range": 60.0,  # a guard, to this far from the pill
+    "cut_off_range": 10.0,  # from further than this, the wary chaser makes for the attacker's next junction
     "attack_range": 10.0,  # a guard leaves its post for an attacker this near
-    "alarm_range": 40.0,  # with the attacker this near its power pill,
-    "retreat_range": 60.0,  # a guard falls back this far from it, so as not to be eaten
 }
 
 # The power pills left, and the posts of the top and the bottom guard: with the attacker in the top half, and
@@ -61,7 +60,7 @@ def guards(params: dict[str, Array], memory: None, view: View, random: Array) ->
         left, is_low = moves.from_flags(is_left), 2 * row(attacker) > NODES_PER_TILE * (board.height - 1)
         post = of_maze(board.corner_nodes, state.maze, lookup(_posts()[..., role - TOP_GUARD], left, is_low))
         is_on_duty = ~flees & (left != 0) & (distance > params["attack_range"])
-        is_alarmed = board.between(state.maze, post, attacker) <= params["alarm_range"]
+        is_alarmed = board.between(state.maze, post, attacker) <= params["power_range"]
         flees |= (
             is_on_duty & is_alarmed & (board.between(state.maze, post, me.spot) < params["retreat_range"])
         )
