@@ -15,7 +15,7 @@ import pacjax
 import pacjax.adapters.gymnasium
 from benchmarks.common import in_y, on_one_core, rate, row, seconds_of, table
 
-BATCHES, STEPS = (1, 256, 4000, 16_000, 65_536), 20
+BATCHES, STEPS = (1, 256, 8000, 16_000, 65_536), 20
 
 
 def native(batch, options):
@@ -44,7 +44,12 @@ def single(batch, options):
 
 def speed(step, batch):
     actions = np.random.default_rng(0).integers(0, 5, (STEPS, batch), np.int32)
-    return batch * STEPS / seconds_of(lambda: all([step(some), True][1] for some in actions))
+
+    def play():
+        for some in actions:
+            step(some)
+
+    return batch * STEPS / seconds_of(play)
 
 
 def command_seconds(line):

@@ -6,7 +6,9 @@ import shlex
 import pytest
 
 from pacjax.cli import main
+from pacjax.games import GAMES
 from pacjax.runs import config
+from pacjax.view.window import Window
 from tests.helpers import ROOT
 
 PAGES = [
@@ -16,12 +18,16 @@ SHORT = {"steps": 1000, "minutes": None, "generations": None}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_code_block_runs(page, tmp_path, monkeypatch):
+def test_every_code_block_runs(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "train").symlink_to(ROOT / "train")
     overlaid = config.overlaid
     monkeypatch.setattr(config, "overlaid", lambda base, changes: overlaid(base, changes) | SHORT)
-    names = {}
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(Window, "run", lambda window: window.update(1))
+    monkeypatch.setattr("pacjax.training._REPLAY_FRAMES", 2)
+    games, names = dict(GAMES), {}
+    request.addfinalizer(lambda: [GAMES.pop(name) for name in GAMES.keys() - games])
     for language, title, code in re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```", page.read_text(), re.M | re.S):
         if title:  # a file for later blocks to use
             (tmp_path / title).write_text(code)

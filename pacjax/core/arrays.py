@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import weakref
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ Tree = TypeVar("Tree")
 
 _FEW_MAZES = 4  # among so many, choosing is quicker than looking up
 _barrier = jax.jit(lax.optimization_barrier)
+_views = weakref.WeakValueDictionary[Any, np.ndarray]()
 
 
 def once(tree: Tree) -> Tree:
@@ -64,7 +66,14 @@ def select(condition: ArrayLike, if_true: Tree, if_false: Tree) -> Tree:
 def lookup(table: np.ndarray | Array, *index: Any) -> Array:
     """`table[index]` for indices that are known to be in range."""
     unsigned = tuple(jnp.asarray(axis, jnp.uint32) for axis in index)  # XLA clamps these at one end only
-    return once(jnp.asarray(table).at[unsigned].get(mode="promise_in_bounds", wrap_negative_indices=False))
+    return once(_shared(table).at[unsigned].get(mode="promise_in_bounds", wrap_negative_indices=False))
+
+
+def _shared(table: np.ndarray | Array) -> Array:
+    """JAX copies a table into the program once for each NumPy view of it, which crowds the cache."""
+    if isinstance(table, np.ndarray):
+        table = _views.setdefault((table.ctypes.data, table.shape, table.strides, table.dtype), table)
+    return jnp.asarray(table)
 
 
 def of_maze(table: np.ndarray, maze: Array, *index: Any) -> Array:

@@ -27,11 +27,9 @@ class VecEnv:
             )
         self.env = env
         self.num_envs: int = checked("num_envs", num_envs, Count)
-        count, step, places = (
-            devices.sharing([self.num_envs]) if sharded else 1,
-            jax.vmap(self._step_one),
-            None,
-        )
+        count = devices.sharing([self.num_envs]) if sharded else 1
+        step, places = jax.vmap(self._step_one), None
+        memory.keep_freed_pages()
         # A step holds the old state and the new, and two observations.
         each = 2 * memory.size_of(jax.eval_shape(lambda: env.reset(jax.random.key(0))))
         memory.require_room(each * self.num_envs // count, count, {"num_envs": self.num_envs})

@@ -60,6 +60,7 @@ def time_scan(
     compiled = jax.jit(scan, donate_argnums=0).lower(start, actions).compile()
     compile_seconds = time.perf_counter() - began
 
+    actions = jax.device_put(actions, compiled.input_shardings[0][1])
     carry, durations = compiled(jax.tree.map(jnp.copy, start), actions), list[float]()
     jax.block_until_ready(carry)
     while len(durations) < _MIN_REPEATS or sum(durations) < seconds:

@@ -30,9 +30,11 @@ def observations(size: int) -> dict[str, Observation]:
 def grid(size: int, state: State, agent: int) -> Array:
     """uint8[size, size, 3]: body (counted from 1 at the tail, and again from 1 after 255), head, pellet."""
     body = rules.moves_until_free(state, state.rank)
+    head, pellet = state.rank == 0, rules.has_pellet(state, state.rank)
     if size * size > _BYTE:
-        body = jnp.where(body > 0, (body - 1) % _BYTE + 1, 0)
-    return interleave([body, state.rank == 0, rules.has_pellet(state, state.rank)], 3).reshape(size, size, 3)
+        body = once(jnp.where(body > 0, (body - 1) % _BYTE + 1, 0).astype(jnp.uint8))
+        head, pellet = once((head, pellet))
+    return interleave([body, head, pellet], 3).reshape(size, size, 3)
 
 
 def vector(state: State, agent: int) -> Array:
