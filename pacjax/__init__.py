@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from pacjax import mazes
     from pacjax.core.env import Env, TimeStep
     from pacjax.core.game import Game, Observation, Seat
-    from pacjax.core.player import Player, View
+    from pacjax.core.player import Player, View, register_player
     from pacjax.core.rollout import rollout
     from pacjax.core.vec import VecEnv
     from pacjax.games import make, make_vec, register
@@ -35,6 +35,7 @@ __all__ = [
     "make_vec",
     "mazes",
     "register",
+    "register_player",
     "replay",
     "resume",
     "rollout",
@@ -46,7 +47,7 @@ __all__ = [
 _HOMES = {
     "core.env": ("Env", "TimeStep"),
     "core.game": ("Game", "Observation", "Seat"),
-    "core.player": ("Player", "View"),
+    "core.player": ("Player", "View", "register_player"),
     "core.rollout": ("rollout",),
     "core.vec": ("VecEnv",),
     "games": ("make", "make_vec", "register"),

@@ -14,7 +14,7 @@ from tests.helpers import ROOT
 PAGES = [
     page for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))] if "```" in page.read_text()
 ]
-SHORT = {"steps": 1000, "minutes": None, "generations": None}
+SHORT = {"steps": 1000, "minutes": None, "generations": None, "max_steps": 20, "hidden": (8,), "num_envs": 32}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

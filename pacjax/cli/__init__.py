@@ -32,7 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if command in ("-h", "--help"):
         listing = "\n".join(f"  {name:12}{job}" for name, job in COMMANDS.items())
         print(f"usage: pacjax COMMAND ...\n\n{listing}\n\npacjax COMMAND [GAME] --help lists the options.")
-        print("--import FILE.py, with any command, first runs that file, which may register games.")
+        print(
+            "--import FILE.py, with any command, first runs that file, which may register games and players."
+        )
         return 0
     if command == "--version":
         print(f"pacjax {pacjax.__version__}")

@@ -152,7 +152,7 @@ def run_tyro(target: Any, usage: str, args: Sequence[str]) -> Any:
 
 
 def _title(group: type[Options]) -> str:
-    return group.__name__.removesuffix("Options").lower()
+    return group.__name__.removesuffix("Options").lower() or "game"
 
 
 @_REGISTRY.primitive_rule

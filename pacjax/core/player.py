@@ -1,5 +1,6 @@
 """Players: whatever fills a seat, be it a script, a network or a genome."""
 
+import collections
 import dataclasses
 from collections.abc import Callable
 from typing import Any, Self
@@ -11,7 +12,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.chance import derive, uniform
-from pacjax.core.game import Game
+from pacjax.core.game import Game, Seat
 from pacjax.core.options import require_known
 
 
@@ -81,14 +82,25 @@ def _act_randomly(params: None, memory: None, view: View, random: Array) -> tupl
 
 
 RANDOM = Player(_act_randomly)
+_registered = collections.defaultdict[tuple[str, str], dict[str, Player]](dict)
 
 
 def seated(game: Game, seat: str, player: str | Player) -> Player:
-    """The built-in player of that name, or `player` itself once it is known to fit."""
+    """The player of that name, or `player` itself once it is known to fit."""
     if isinstance(player, Player):
         return player.fitted_to(game, seat)
-    require_known(f"player for the {seat} seat", player, game.seats[seat].players)
-    return game.seats[seat].players[player]
+    known = named_players(game.name, seat, game.seats[seat])
+    require_known(f"player for the {seat} seat", player, known)
+    return known[player]
+
+
+def register_player(game: str, seat: str, name: str, player: Player) -> None:
+    """Lets a player of your own go by a name, wherever a built-in one can. Those keep their names."""
+    _registered[game, seat][name] = player
+
+
+def named_players(game: str, name: str, seat: Seat) -> dict[str, Player]:
+    return {**_registered[game, name], **seat.players}
 
 
 def with_epsilon(player: Player, epsilon: float) -> Player:

@@ -24,7 +24,10 @@ def start(config: Config, out: str | os.PathLike[str] | None, seeds: int = 1) ->
     """Makes the folder of a run, or of a run for each seed, once all in `config` is known to be usable."""
     opponent = config.env["opponent"] and found(config.game, config.env["opponent"])
     if not isinstance(opponent, str | Policy | None):
-        raise ValueError("a run must be able to save its opponent; give a built-in name or a trained policy")
+        raise ValueError(
+            "a run must be able to save its opponent: give a built-in name, a trained policy, "
+            "or a name from pacjax.register_player"
+        )
     config.make_learner(training_env(config.game, config.env))
     if config.run.tensorboard:
         import_extra("tensorboardX", "tensorboard")
@@ -51,6 +54,9 @@ def start(config: Config, out: str | os.PathLike[str] | None, seeds: int = 1) ->
 
 
 def env_options(run: Run, config: Config) -> dict[str, Any]:
+    """A run may come from anywhere, so its opponent is a name or its own policy file, and never code."""
+    if ".py" in str(config.env["opponent"]):
+        raise ValueError(f"{run.path}: a run's opponent cannot be a Python file")
     has_own_opponent = config.env["opponent"] == OPPONENT_FILE
     return config.env | ({"opponent": str(run.path / OPPONENT_FILE)} if has_own_opponent else {})
 

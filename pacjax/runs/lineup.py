@@ -9,7 +9,7 @@ from typing import Any
 
 from pacjax.core.env import Env
 from pacjax.core.options import Fraction, checked
-from pacjax.core.player import Player, with_epsilon
+from pacjax.core.player import Player, named_players, with_epsilon
 from pacjax.games import default_seats, make
 from pacjax.learn.policy import Blueprint, Policy
 from pacjax.runs.policy import load
@@ -21,10 +21,10 @@ def found(game: str, source: PlayerSource) -> str | Player:
     """Loads what is a path. A built-in name wins over a folder of that name."""
     if isinstance(source, Player):
         return source
-    if isinstance(source, str):
-        is_built_in = any(source in seat.players for seat in default_seats(game).values())
-        if is_built_in or (source.isidentifier() and not Path(source).exists()):
-            return source
+    if isinstance(source, str) and (
+        _is_named(game, source) or (source.isidentifier() and not Path(source).exists())
+    ):
+        return source
     file, _, name = os.fspath(source).rpartition(":")
     if file.endswith(".py"):
         player = runpy.run_path(str(Path(file).expanduser())).get(name)
@@ -38,10 +38,20 @@ def found(game: str, source: PlayerSource) -> str | Player:
     return load(source)
 
 
+def _is_named(game: str, source: str) -> bool:
+    return any(source in named_players(game, *seat) for seat in default_seats(game).items())
+
+
 def make_with_opponent(game: str, options: dict[str, Any]) -> Env:
     if options.get("opponent") is not None:
         options = options | {"opponent": found(game, options["opponent"])}
     return make(game, **options)
+
+
+def playing_env(game: str, options: dict[str, Any]) -> Env:
+    """Players observe for themselves, if at all, and are quickest on the state that `vector` goes with."""
+    has_vector = all("vector" in seat.observations for seat in default_seats(game).values())
+    return make_with_opponent(game, {"observation": "vector" if has_vector else None} | options)
 
 
 def training_env(game: str, options: dict[str, Any]) -> Env:
@@ -59,8 +69,10 @@ def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, A
         ):
             raise ValueError(f"this policy observes {player.act.observation}, not {options['observation']}")
         if options.get("seat") in (None, player.act.seat, default_seats(game)[player.act.seat].twin):
-            options = json.loads(player.trained_on) | options
-    # Scripted players observe nothing, and are quickest on the state that `vector` goes with.
-    env = make_with_opponent(game, {"observation": "vector"} | options)
+            inherited = json.loads(player.trained_on)
+            if not _is_named(game, inherited.get("opponent")):  # a policy file must not name code to run
+                inherited.pop("opponent", None)
+            options = inherited | options
+    env = playing_env(game, options)
     seated = env.player(player)
     return env, with_epsilon(seated, epsilon) if checked("epsilon", epsilon, Fraction) else seated

@@ -10,9 +10,10 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from pacjax.core.memory import size_of
 from pacjax.core.vec import VecEnv
 
-_MAX_ACTIONS, _MIN_SCAN, _MAX_SCAN = 1 << 20, 32, 1024
+_SCAN_BYTES, _MIN_SCAN, _MAX_SCAN = 1 << 29, 32, 1024
 _MIN_REPEATS = 3
 
 
@@ -50,7 +51,7 @@ def time_scan(
     The timestep is carried through the scan, because XLA would delete an observation that nobody reads.
     """
     batch = action_shape[0]
-    length = min(max(_MAX_ACTIONS // batch, _MIN_SCAN), _MAX_SCAN)
+    length = min(max(_SCAN_BYTES // size_of(start), _MIN_SCAN), _MAX_SCAN)
     actions = jax.random.randint(jax.random.key(1), (length, *action_shape), 0, num_actions)
 
     def scan(carry: tuple[Any, Any], actions: Array) -> tuple[Any, Any]:
@@ -67,10 +68,7 @@ def time_scan(
         began = time.perf_counter()
         carry = jax.block_until_ready(compiled(carry, actions))
         durations.append(time.perf_counter() - began)
-    observation_bytes, state_bytes = (
-        sum(leaf.nbytes for leaf in jax.tree.leaves(tree)) // batch
-        for tree in (start[1].observation, start[0])
-    )
+    observation_bytes, state_bytes = size_of(start[1].observation) // batch, size_of(start[0]) // batch
     return Timing(
         batch, observation_bytes, state_bytes, compile_seconds, batch * length / statistics.median(durations)
     )

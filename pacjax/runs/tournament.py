@@ -15,7 +15,7 @@ from pacjax.core.rollout import play_episodes
 from pacjax.core.roster import interchangeable
 from pacjax.runs import elo
 from pacjax.runs.evaluate import mean_and_error
-from pacjax.runs.lineup import PlayerSource, found, make_with_opponent
+from pacjax.runs.lineup import PlayerSource, found, playing_env
 
 DEFAULT_EPISODES = 100
 Episodes = Annotated[int, Range(1, 100_000)]
@@ -66,7 +66,7 @@ def tournament(
     play the same episodes in one seat, and of each pair the higher score wins. `options` go to `make`."""
     episodes, key = checked("episodes", episodes, Episodes), jax.random.key(checked("seed", seed, Seed))
     names, sources = _named(players)
-    env = make_with_opponent(game, {"observation": "vector"} | options)
+    env = playing_env(game, options)
     twin = env.game.seats[env.seat].twin
     if twin is not None and options.get("opponent") is not None:
         raise ValueError(f"in {game} the players meet each other, so a tournament takes no opponent")

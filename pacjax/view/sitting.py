@@ -12,13 +12,13 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.game import Crowd
-from pacjax.core.player import Player, View, with_params_by_agent
+from pacjax.core.player import RANDOM, Player, View, with_params_by_agent
 from pacjax.core.rollout import begin_one, play_one
 from pacjax.learn import ga
 from pacjax.learn.networks import NetworkOptions
 from pacjax.learn.policy import Blueprint, Policy
 from pacjax.runs import policy
-from pacjax.runs.lineup import PlayerSource, found, lineup, make_with_opponent
+from pacjax.runs.lineup import PlayerSource, found, lineup, playing_env
 
 _SPEEDS = (1 / 8, 64)
 _TYPE_AHEAD = 2  # key presses, so that two within one step both count
@@ -45,9 +45,9 @@ class Sitting:
         if generation is not None:
             player = policy.load(player if isinstance(player, str | Path) else ".", generation)
         if player is None:
-            self.env = make_with_opponent(game, {"observation": "vector"} | options)
+            self.env = playing_env(game, options)
             teams = self.env.game.seats[self.env.seat].players
-            self._player = self.env.player(found(game, teammate or next(iter(teams))))
+            self._player = self.env.player(found(game, teammate or next(iter(teams), RANDOM)))
             if isinstance(self.env.game, Crowd) and teammate is None:
                 self._player = self._first_brains()
         else:

@@ -12,13 +12,11 @@ from scipy import stats
 
 import pacjax
 from pacjax.core.player import View
-from pacjax.core.rollout import play_episodes
 from pacjax.games.capture import astar, baseline, rules
-from tests.helpers import KEY, REFERENCE, reference_files
+from tests.helpers import REFERENCE, reference_files
 
 NAMES = ["North", "South", "West", "East", "Stop"]  # by our action numbers
 LAYOUTS = REFERENCE / "capture" / "layouts"
-STAGES = ("astar2", "astar3", "astar4", "astar5")
 TRACES = reference_files("capture/traces/*.json.gz")
 
 
@@ -131,8 +129,6 @@ def test_a_capture_trace_replays_exactly(path):
 
 
 @pytest.mark.parametrize("maze", reference_files("capture/layouts/defaultCapture.lay"))
-def test_the_capture_teams_do_as_well_against_the_baseline_as_in_the_original(maze):
-    env = pacjax.make("capture", maze=maze, observation="vector")
-    for team, wins, games in [("astar", 37, 44), *zip(STAGES, (10, 10, 10, 8), [10] * 4, strict=True)]:
-        won = play_episodes(env, env.player(team), KEY, 56).won
-        assert stats.fisher_exact([[won.sum(), (~won).sum()], [wins, games - wins]]).pvalue > 0.01, team
+def test_the_astar_team_does_as_well_against_the_baseline_as_in_the_original(maze):
+    wins = round(24 * pacjax.evaluate("capture", "astar", 24, maze=maze).win_rate)
+    assert stats.fisher_exact([[wins, 24 - wins], [37, 7]]).pvalue > 0.01

@@ -30,7 +30,7 @@ def replay(env, actions):
         states = []
         for turn, action in zip(game.turns, actions, strict=True):
             players = dict.fromkeys(game.seats, OBEDIENT.replace(params=action))
-            episode = rounds.play_turns(game, players, episode, [turn])
+            episode = rounds.play_turns(game, players, episode, [turn])[0]
             states.append(episode.game)
         return episode, jax.tree.map(lambda *leaves: jnp.stack(leaves), *states)
 

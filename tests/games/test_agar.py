@@ -45,6 +45,14 @@ def test_fights_go_as_two_nested_walks_over_the_living(bots):
     assert np.argsort(state.deaths)[: (~state.alive).sum()].tolist() == dead
 
 
+def test_a_limit_before_the_last_turn_truncates_and_what_is_no_action_stays_put():
+    env = pacjax.make("agar", observation="adjacent", width=8, height=4, bots=4, max_steps=1)
+    before, _ = env.reset(KEY)
+    after, timestep = env.step(before, jnp.array([4, -1, 99, 0]))
+    assert timestep.truncated and not timestep.terminated
+    assert (after.game.cells == before.game.cells).tolist() == [True, True, True, False]
+
+
 def test_the_random_input_is_new_for_each_bot_and_turn():
     env = pacjax.make("agar", observation="adjacent", random_input=True, width=8, height=4, bots=4)
     state, first = env.reset(KEY)

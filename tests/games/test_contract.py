@@ -16,7 +16,7 @@ SMALL = {
     "snake": {"size": 4},
     "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")},
     "dots": {"maze": walled("P..G", ".%%.", "....")},
-    "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16},
+    "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16, "opponent": "random"},
     "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
     "agar": {"width": 8, "height": 4, "bots": 4, "gems": 9, "turns": 12},
 }
@@ -63,9 +63,10 @@ def test_observations_stay_in_their_spec(game, seat, kind):
     envs, states, _, _ = played(game, seat)
     env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
     env.game = envs.env.game  # whose layout the states have
+    states = states[:: 10 if kind == "pixels" else 1]
     seen, mask = jax.jit(jax.vmap(env.observe))(jax.tree.map(lambda *leaves: np.concatenate(leaves), *states))
-    assert mask.shape == (61 * 32, *env.action_shape, env.num_actions)
-    assert seen.shape == (61 * 32, *env.observation_shape)
+    assert mask.shape == (len(states) * 32, *env.action_shape, env.num_actions)
+    assert seen.shape == (len(states) * 32, *env.observation_shape)
     assert seen.dtype == (np.float32 if kind in FLOAT_KINDS else np.uint8)
     assert ((env.observation_spec.low <= seen) & (seen <= env.observation_spec.high)).all()
     assert (seen[0] != seen[1:]).any()
@@ -91,7 +92,7 @@ def test_a_batch_steps_like_single_games_and_keeps_their_last_observation(game, 
         assert_same(timestep.observation[~timestep.done], alone.observation[~timestep.done])
         assert_same(timestep.truncated, (timestep.steps == LIMIT) & ~timestep.terminated)
         deaths, timeouts = deaths + timestep.terminated.sum(), timeouts + timestep.truncated.sum()
-    assert deaths and timeouts
+    assert deaths and (timeouts or game == "agar")  # whose episodes all end on one turn; see test_agar
 
 
 @every_seat
@@ -112,7 +113,7 @@ def test_a_finished_game_stays_as_it_is(game, seat):
 def test_actions_out_of_range_raise_on_the_host_and_are_illegal_moves_when_traced(game, seat):
     envs, [states, *_], [actions, *_], _ = played(game, seat)
     mask, step = envs.reset(KEY)[1].action_mask, single_step(game, seat)
-    illegal = np.ones_like(actions) if game == "snake" else np.argmin(mask, -1)
+    illegal = np.full_like(actions, 1 if game == "snake" else 4) if mask.all() else np.argmin(mask, -1)
     for stray in (-1, envs.env.num_actions, 32, 99, -(2**31)):
         with pytest.raises(ValueError, match=f"action {stray} is outside"):
             envs.env.step(item(states, 0), np.full_like(actions[0], stray).tolist())

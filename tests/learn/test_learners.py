@@ -196,5 +196,5 @@ def test_every_option_changes_the_result(algo, name):
         field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
     ]
     other = not default if isinstance(default, bool) else OTHER_VALUES[name]
-    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs")
+    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs", "double")
     assert result(algo, on_grid, **{name: other}) != result(algo, on_grid)

@@ -81,6 +81,23 @@ def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
     assert pacjax.evaluate("pacman", run, 4) == pacjax.evaluate("pacman", run, 4, opponent="greedy")
 
 
+def test_a_player_of_ones_own_is_trained_against_once_it_has_a_name(tmp_path):
+    lazy = pacjax.Player(lambda params, memory, view, random: (4, memory))
+    options = {"out": tmp_path, "seat": "ghosts", "maze": "tiny", "max_steps": 9, **QUICK}
+    with pytest.raises(ValueError, match="register_player"):
+        pacjax.train("pacman", opponent=lazy, **options)
+    pacjax.register_player("pacman", "pacman", "lazy", lazy)
+    assert pacjax.evaluate("pacman", pacjax.train("pacman", opponent="lazy", **options), 9).mean_score > 0
+
+
+def test_a_policy_cannot_name_code_to_run(trained, tmp_path):
+    (tmp_path / "trap.py").write_text("raise SystemExit")
+    settings = json.loads(trained.policy.trained_on) | {"opponent": f"{tmp_path}/trap.py:name"}
+    assert (
+        pacjax.evaluate("pacman", trained.policy.replace(trained_on=json.dumps(settings)), 20).episodes == 20
+    )
+
+
 def test_each_of_many_seeds_is_the_run_that_it_would_be_alone(tmp_path):
     options = {"size": 4, "max_steps": 9, "tensorboard": True, **QUICK}
     first, second = pacjax.train("snake", out=tmp_path / "many", seed=5, seeds=2, **options).seeds
