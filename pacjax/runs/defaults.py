@@ -22,7 +22,7 @@ _TUNED: dict[tuple[str, str], dict[str, Any]] = {
     ("dots", "pqn"): {"steps": 16_000_000, "reward_scale": 0.01},
     ("snake", "ga"): {"horizon": 200},
     ("pacman", "ga"): {"horizon": 500},
-    ("agar", "ga"): {"generations": 60, "lineups": 2, "episodes": 32, "trial_episodes": 32},
+    ("agar", "ga"): {"generations": 40, "lineups": 2, "episodes": 32, "trial_episodes": 32},
     ("agar", "pqn"): {"steps": 400_000, "num_envs": 32, "rollout_steps": 16, "minibatches": 8, "gamma": 0.9},
     ("dots", "dqn"): {"reward_scale": 0.01},
 }
