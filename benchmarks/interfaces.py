@@ -60,7 +60,7 @@ def command_seconds(line):
 
 def main():
     options = on_one_core(__doc__)["pacman"] | {"observation": "vector"}
-    table("interface", *(f"{batch:,} games" for batch in BATCHES), "best")
+    table("interface", *(f"{batch:,} game" + "s" * (batch > 1) for batch in BATCHES), "best")
     for name, build, batches in [
         ("`make_vec(...).step`", native, BATCHES),
         ("`gymnasium.make_vec`", vectorised, BATCHES),

@@ -43,7 +43,7 @@ def main():
                 episodes = AGAR_EPISODES if run.config.game == "agar" else EPISODES
                 scoring = ("--player", folder, "--episodes", episodes, "--seed", FRESH_SEED, "--json")
                 result = json.loads(pacjax("eval", run.config.game, *scoring))
-                cost = f"{run.metrics[-1]['steps'] / 1e6:.3g} M | {seconds:.0f} s"
+                cost = f"{run.metrics[-1]['steps'] / 1e6:,.4g} M | {seconds:.0f} s"
             figures = f"{result['mean_score']:.1f} ± {result['stderr']:.2f} | {result['win_rate']:.1%}"
             print(f"| `{recipe.stem}` | {seed} | {cost} | {figures} |", flush=True)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import jax
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from pacjax.core.env import Env, Outcome
 from pacjax.core.options import Count, Seed, checked
@@ -24,7 +24,7 @@ from pacjax.view.camera import Camera
 MAX_FRAMES = 2000
 _SIDE, _CAPTION = 480, 24  # pixels
 _FRAMES_PER_SECOND, _LAST_FRAME_MS = 25, 2000
-_UNCHANGED, _KEEP = 255, 1  # a place in the palette, and the GIF disposal that leaves a frame standing
+_COLOURS = 255  # Pillow needs one more, to leave out what has not changed
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,8 +60,7 @@ def replay(
 
     milliseconds = max(20, round(1000 / (camera.steps_per_second * per_step), -1))  # as GIFs count them
     durations, content = [milliseconds] * (len(frames) - 1) + [_LAST_FRAME_MS], io.BytesIO()
-    settings = {"loop": 0, "optimize": False, "transparency": _UNCHANGED, "disposal": _KEEP}
-    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, **settings)
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     if out is not None:
         path = Path(out).expanduser()
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -72,7 +71,7 @@ def replay(
 def _record(
     camera: Camera, env: Env, player: Player, seed: int, per_step: int
 ) -> Iterator[tuple[Any, Outcome]]:
-    font, before, shown = ImageFont.load_default(_CAPTION * 0.6), None, None
+    font, before = ImageFont.load_default(_CAPTION * 0.6), None
     for episode, outcome in watch(env, player, jax.random.key(seed)):
         phases = [1.0] if before is None else np.arange(1, per_step + 1) / per_step
         pictures = [camera.frame((before or episode).game, episode.game, phase) for phase in phases]
@@ -82,16 +81,5 @@ def _record(
         )
         for picture in pictures:
             frame = Image.fromarray(np.concatenate([picture, np.asarray(caption)]))
-            yield _changes(frame, shown), outcome
-            shown = frame
+            yield frame.quantize(_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE), outcome
         before = episode
-
-
-def _changes(frame: Image.Image, shown: Image.Image | None) -> Image.Image:
-    """`frame` on a palette, and transparent where it repeats `shown`. That shrinks a GIF severalfold."""
-    indexed = frame.quantize(_UNCHANGED, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    if shown is not None:
-        indexed.paste(
-            _UNCHANGED, mask=ImageChops.difference(frame, shown).convert("L").point([255] + [0] * 255)
-        )
-    return indexed
