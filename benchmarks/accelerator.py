@@ -79,7 +79,7 @@ def step_speed(game, options, batch):
     env = pacjax.make(game, **options)
     if batch * np.prod(env.observation_shape) > MAX_OBSERVATION_BYTES:
         return ""
-    return f"{time_steps(pacjax.VecEnv(env, batch), seconds=0.3).steps_per_second / 1e6:,.0f} M"
+    return f"{time_steps(pacjax.VecEnv(env, batch), seconds=0.3).steps_per_second / 1e6:,.4g} M"
 
 
 def step():
@@ -98,7 +98,7 @@ def training_speed(algo, options):
     while len(rows) < 3 or rows[-1]["seconds"] - rows[1]["seconds"] < 1:
         trainer.advance()
     return (
-        f"{(rows[-1]['steps'] - rows[1]['steps']) / (rows[-1]['seconds'] - rows[1]['seconds']) / 1e6:.0f} M"
+        f"{(rows[-1]['steps'] - rows[1]['steps']) / (rows[-1]['seconds'] - rows[1]['seconds']) / 1e6:,.4g} M"
     )
 
 
