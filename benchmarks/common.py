@@ -8,10 +8,18 @@ import time
 from pathlib import Path
 
 import jax
+import jax.numpy as jnp
+import numpy as np
 
+from pacjax import mazes
+from pacjax.core.memory import size_of
+from pacjax.games import GAMES
 from pacjax.runs.timing import time_scan
 
+BATCHES = (1, 256, 65_536)
+MAX_BATCH_BYTES = 1 << 30  # of its observations and states; a larger batch is left out
 PEER_BATCHES = (16, 64, 256, 1024)
+_UNITS = ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, ""))
 # Each game's maze in the original, within the folder that --originals names.
 ORIGINALS = {
     "pacman": "pacman/layouts/originalClassic.lay",
@@ -22,31 +30,84 @@ ORIGINALS = {
 
 
 def on_one_core(description):
-    """Pins this process, and gives the `maze` option of each game. Call it before JAX starts its threads."""
+    """Pins this process, and gives its arguments. Call it before JAX starts its threads."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--originals", type=Path, help="the original games' mazes; default: the bundled ones")
-    folder = parser.parse_args().originals
+    parser.add_argument("--originals", type=Path, help="the original games' mazes; default: our own")
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES), help="of the wide tables")
+    arguments = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     jax.config.update("jax_platforms", "cpu")
-    print(f"JAX {jax.__version__}, one core, {'the original' if folder else 'bundled'} mazes")
-    if folder is None:
+    print(f"JAX {jax.__version__}, one core, {'the original' if arguments.originals else 'our own'} mazes")
+    return arguments
+
+
+def classic_mazes(arguments):
+    """The `maze` option of each game."""
+    if arguments.originals is None:
         return {"pacman": {"maze": "large"}, "dots": {}, "mspacman": {}, "capture": {}}
-    return {game: {"maze": str(folder / maze)} for game, maze in ORIGINALS.items()}
+    return {game: {"maze": str(arguments.originals / maze)} for game, maze in ORIGINALS.items()}
+
+
+def boards(arguments):
+    """The game, a label and the options of each default board, and of a large, untuned one."""
+
+    def generated(side):
+        return {"maze": str(mazes.generate(3, width=side, height=side, ghosts=4, capsules=4))}
+
+    jumbo = arguments.originals and str(arguments.originals / "capture/layouts/jumboCapture.lay")
+    large = {
+        "snake": ("30 x 30", {"size": 30}),
+        "pacman": ("101 x 101", generated(101)),
+        "dots": ("101 x 101", generated(101)),
+        "mspacman": ("39 x 39", generated(39)),
+        "capture": ("jumbo", {"maze": jumbo}) if jumbo else ("generated", {"maze": "random:3"}),
+        "agar": ("300 bots", {"bots": 300, "gems": 1000, "width": 600}),
+    }
+    return [(game, *board) for game in arguments.games for board in (("default", {}), large[game])]
 
 
 @functools.cache
-def jumanji(name):
-    """Its timing with auto-reset, at its best batch size."""
+def fill_rate():
+    """Bytes a second, into memory that is far larger than the cache."""
+    block = np.empty(1 << 29, np.uint8)
+    return block.size / seconds_of(lambda: block.fill(1))
+
+
+@functools.cache
+def matrix_rate():
+    """Floating-point operations a second, in products of the size that suits XLA best."""
+
+    def rate_of(rows, side):
+        repeats = 10**10 // (2 * rows * side * side)
+        chain = jax.jit(lambda x, w: jax.lax.fori_loop(0, repeats, lambda _, x: x @ w, x))
+        x, w = jnp.ones((rows, side)), jnp.eye(side)
+        return 2 * rows * side * side * repeats / seconds_of(lambda: chain(x, w))
+
+    return max(rate_of(rows, side) for rows, side in [(512, 256), (2048, 256), (1024, 1024)])
+
+
+@functools.cache
+def jumanji_at(name, batch):
+    """Its timing with auto-reset."""
     import jumanji.wrappers
 
     game = jumanji.make(name)
     env = jumanji.wrappers.AutoResetWrapper(game)
+    start = jax.jit(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(0), batch))
+    return time_scan(jax.vmap(env.step), start, (batch,), int(game.action_spec.num_values), 0.7)
 
-    def at(batch):
-        start = jax.jit(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(0), batch))
-        return time_scan(jax.vmap(env.step), start, (batch,), int(game.action_spec.num_values), 0.7)
 
-    return fastest(map(at, PEER_BATCHES))
+def jumanji(name):
+    return fastest(jumanji_at(name, batch) for batch in PEER_BATCHES)
+
+
+def batches_that_fit(env):
+    each = size_of(jax.eval_shape(env.reset, jax.random.key(0)))
+    return [batch for batch in BATCHES if batch * each <= MAX_BATCH_BYTES]
+
+
+def by_batch(speeds):
+    return [*map(rate, speeds), *[""] * (len(BATCHES) - len(speeds))]
 
 
 def in_y(speed):
@@ -69,7 +130,8 @@ def seconds_of(job, total=0.7):
 
 
 def rate(per_second):
-    return f"{per_second / 1e6:.3g} M" if per_second >= 1e6 else f"{per_second / 1e3:.3g} k"
+    size, unit = next((size, unit) for size, unit in _UNITS if per_second >= 0.9995 * size or size == 1)
+    return f"{per_second / size:.3g}{unit}"
 
 
 def table(*headings):

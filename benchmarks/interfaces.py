@@ -1,11 +1,7 @@
-"""Speed of Pacman with `vector`, called from Python a step at a time. Prints a table of docs/speed.md.
+"""Every game with `vector`, called from Python a step at a time. Prints a table of docs/timings.md.
 
 python -m benchmarks.interfaces
 """
-
-import subprocess
-import sys
-import time
 
 import gymnasium
 import jax
@@ -13,13 +9,23 @@ import numpy as np
 
 import pacjax
 import pacjax.adapters.gymnasium
-from benchmarks.common import in_y, on_one_core, rate, row, seconds_of, table
+from benchmarks.common import (
+    BATCHES,
+    batches_that_fit,
+    boards,
+    by_batch,
+    on_one_core,
+    row,
+    seconds_of,
+    table,
+)
+from pacjax.games import GAMES
 
-BATCHES, STEPS = (1, 256, 8000, 16_000, 65_536), 20
+STEPS = 4
 
 
-def native(batch, options):
-    envs = pacjax.make_vec("pacman", batch, **options)
+def native(game, batch, options):
+    envs = pacjax.make_vec(game, batch, **options)
     state, _ = envs.reset(jax.random.key(0))
 
     def step(actions):
@@ -30,53 +36,40 @@ def native(batch, options):
     return step
 
 
-def vectorised(batch, options):
-    envs = gymnasium.make_vec("pacjax/Pacman-v0", batch, **options)
+def vectorised(game, batch, options):
+    envs = gymnasium.make_vec(f"pacjax/{GAMES[game].__name__}-v0", batch, **options)
     envs.reset(seed=0)
     return envs.step
 
 
-def single(batch, options):
-    env = gymnasium.make("pacjax/Pacman-v0", **options)
+def single(game, batch, options):
+    env = gymnasium.make(f"pacjax/{GAMES[game].__name__}-v0", **options)
     env.reset(seed=0)
     return lambda actions: any(env.step(actions[0])[2:4]) and env.reset()
 
 
-def speed(step, batch):
-    actions = np.random.default_rng(0).integers(0, 5, (STEPS, batch), np.int32)
+def speed(interface, game, batch, options):
+    env, step = pacjax.make(game, **options), interface(game, batch, options)
+    shape = (STEPS, batch, *env.action_shape)
+    actions = np.random.default_rng(0).integers(0, env.num_actions, shape, np.int32)
 
     def play():
         for some in actions:
             step(some)
 
-    return batch * STEPS / seconds_of(play)
-
-
-def command_seconds(line):
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "pacjax", *line.split()], check=True, capture_output=True)
-    return f"{time.perf_counter() - began:.2f} s"
+    return batch * STEPS / seconds_of(play, 0.2)
 
 
 def main():
-    options = on_one_core(__doc__)["pacman"] | {"observation": "vector"}
-    table("interface", *(f"{batch:,} game" + "s" * (batch > 1) for batch in BATCHES), "best")
-    for name, build, batches in [
-        ("`make_vec(...).step`", native, BATCHES),
-        ("`gymnasium.make_vec`", vectorised, BATCHES),
-        ("`gymnasium.make`", single, (1,)),
-    ]:
-        speeds = [speed(build(batch, options), batch) for batch in batches]
-        row(name, *map(rate, speeds), *[""] * (len(BATCHES) - len(batches)), in_y(max(speeds)))
-
-    table("command", "first run", "second run")
-    for line in [
-        "--help",
-        "eval pacman --player greedy --episodes 10000",
-        "replay pacman --player greedy --out runs/benchmark.gif",
-        "tournament capture astar baseline random",
-    ]:
-        row(f"`pacjax {line}`", command_seconds(line), command_seconds(line))
+    arguments = on_one_core(__doc__)
+    names = [f"{name} {batch:,}" for name in ("loop", "Gymnasium") for batch in BATCHES]
+    table("game, board", *names)
+    for game, board, options in boards(arguments):
+        options = options | {"observation": "vector"}
+        batches = batches_that_fit(pacjax.make(game, **options))
+        loop = [speed(native, game, batch, options) for batch in batches]
+        gym = [speed(single if batch == 1 else vectorised, game, batch, options) for batch in batches]
+        row(f"{game}, {board}", *by_batch(loop), *by_batch(gym))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import jax
 import neat
 
 import pacjax
-from benchmarks.common import in_y, on_one_core, rate, row, seconds_of, table
+from benchmarks.common import classic_mazes, in_y, on_one_core, rate, row, seconds_of, table
 from pacjax.core import devices
 from pacjax.runs.config import Config
 from pacjax.runs.trainer import Trainer
@@ -80,7 +80,7 @@ def neat_python_seconds(options, inputs):
 
 
 def main():
-    maze = on_one_core(__doc__)["dots"]
+    maze = classic_mazes(on_one_core(__doc__))["dots"]
     trainer, key = evolved(maze, 750), jax.random.key(0)
     learner, search = trainer.learner, trainer.state.search
     members = jax.jit(learner.ask)(search, key)[1]

@@ -1,54 +1,42 @@
-"""Speed with players in the loop, through pacjax.rollout. Prints a table of docs/speed.md.
+"""Every built-in player in the loop, through pacjax.rollout. Prints a table of docs/timings.md.
 
 python -m benchmarks.players
 """
 
 import functools
+import itertools
 
 import jax
 
 import pacjax
-from benchmarks.common import in_y, on_one_core, rate, row, seconds_of, table
-from pacjax.core.player import with_params_by_agent
-from pacjax.learn import ga
-from pacjax.learn.policy import Blueprint
+from benchmarks.common import boards, on_one_core, rate, row, seconds_of, table
+from pacjax.core.player import named_players
+from pacjax.games import default_seats
 
-KEY = jax.random.key
-
-
-def speed(env, player, batches, steps):
-    play = functools.partial(pacjax.rollout, env, player, KEY(0), num_steps=steps)
-    return max(batch * steps / seconds_of(functools.partial(play, num_envs=batch), 0.4) for batch in batches)
+BATCH, STEPS = 256, 100
+STAGES = {f"astar{stage}" for stage in range(1, 6)}  # the same program as astar
 
 
-def brains(env):
-    """A version 1 brain of its own for each bot."""
-    network = ga.GAOptions(hidden=()).build(env.game, "bots", "adjacent")
-    members = ga.first_members(network, len(env.agents), KEY(1))
-    return with_params_by_agent(pacjax.Player(Blueprint.of(env, network), members))
+def speed(game, seat, player, options):
+    env = pacjax.make(game, seat=seat, observation="vector", **options)
+    play = functools.partial(pacjax.rollout, env, player, jax.random.key(0), num_envs=BATCH, num_steps=STEPS)
+    return BATCH * STEPS / seconds_of(play, 0.2)
 
 
 def main():
-    mazes = on_one_core(__doc__) | {"snake": {"size": 12}}
-    table("game", "player", "opponent", "steps/s", "ratio")
-    for game, player, opponent in [
-        ("snake", "greedy", None),
-        ("pacman", "greedy", "directional"),
-        ("dots", "greedy", None),
-        ("mspacman", "devastator", "original"),
-        ("capture", "baseline", "baseline"),
-        ("capture", "astar", "baseline"),
-    ]:
-        env = pacjax.make(game, observation="vector", opponent=opponent, **mazes[game])
-        found = speed(env, player, (250,) if player == "astar" else (250, 1000), 300)
-        ratio = f"{in_y(4 * found)} in moves" if game == "capture" else in_y(found)
-        row(game, f"`{player}`", f"`{opponent}`" if opponent else "", rate(found), ratio)
-
-    table("Agar with version 1 brains", "turns/s", "ratio", "ns per bot and turn")
-    for bots, gems, side in [(30, 100, 60), (100, 333, 200), (300, 1000, 600)]:
-        env = pacjax.make("agar", observation="adjacent", bots=bots, gems=gems, width=side)
-        found = speed(env, brains(env), (24, 120), 91)
-        row(f"{bots} bots, {gems} gems, {side} x 60", rate(found), in_y(found), f"{1e9 / found / bots:.0f}")
+    arguments = on_one_core(__doc__)
+    table("game", "seat", "player", "default board", "large board")
+    for game, both in itertools.groupby(boards(arguments), lambda board: board[0]):
+        both = [options for *_, options in both]
+        for name, seat in default_seats(game).items():
+            for player in [] if seat.mirrored else named_players(game, name, seat):
+                if player not in STAGES:
+                    row(
+                        game,
+                        name,
+                        f"`{player}`",
+                        *(rate(speed(game, name, player, options)) for options in both),
+                    )
 
 
 if __name__ == "__main__":

@@ -4,19 +4,18 @@ python -m benchmarks.speed
 """
 
 import pacjax
-from benchmarks.common import fastest, in_y, jumanji, on_one_core, rate, row, table
+from benchmarks.common import classic_mazes, fastest, in_y, jumanji, on_one_core, rate, row, table
 from pacjax.runs.timing import time_steps
 
 BATCHES = (250, 1000, 2000, 4000)  # powers of two clash in the cache
 
 
 def main():
-    mazes = on_one_core(__doc__)
+    mazes = classic_mazes(on_one_core(__doc__))
     snake, pacman = {"size": 12}, mazes["pacman"]
     cases = [
         ("Snake 12 x 12", "snake", "grid", snake),
         ("Snake 12 x 12", "snake", "vector", snake),
-        ("Snake 31 x 31", "snake", "grid", {"size": 31}),
         ("Pacman", "pacman", "vector", pacman),
         ("Pacman", "pacman", "grid", pacman),
         ("Pacman, 256 generated mazes", "pacman", "vector", {"maze": "random"}),

@@ -65,6 +65,7 @@ def __getattr__(name: str) -> Any:
         return import_module("pacjax.mazes")
     for home, names in _HOMES.items():
         if name in names:
+            import_module("pacjax.runs.trained")  # which names the shipped players, for the layers below it
             return getattr(import_module(f"pacjax.{home}"), name)
     raise AttributeError(f"module 'pacjax' has no attribute {name!r}")
 

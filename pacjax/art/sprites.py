@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from pacjax.core.arrays import once
+from pacjax.core.arrays import lookup, once
 
 Colour = tuple[int, int, int]
 Shape = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (y, x) in tiles from the centre -> inside or not
@@ -35,8 +35,9 @@ def mosaic(atlas: np.ndarray, codes: Array) -> Array:
     """The picture whose tile [row, column] is `atlas[codes[row, column]]`, on black."""
     rows, columns = codes.shape
     pixels = atlas.shape[1]
-    tiles = jnp.asarray(atlas[..., :3].reshape(-1, pixels, pixels * 3))[once(codes)]
-    return once(once(tiles).transpose(0, 2, 1, 3)).reshape(rows * pixels, columns * pixels, 3)
+    # Looking up each line of each tile writes them in the picture's own order.
+    lines = once(once(codes)[:, None] * pixels + np.arange(pixels, dtype=np.int32)[:, None])
+    return lookup(atlas[..., :3].reshape(-1, pixels * 3), lines).reshape(rows * pixels, columns * pixels, 3)
 
 
 def glide(start: Sequence[Array], end: Sequence[Array], phase: Array | float) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 import functools
 import operator
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import jax
@@ -107,16 +107,20 @@ def side_by_side(scalars: Sequence[Array]) -> Array:
 
 
 def least(values: Array) -> Array:
-    """The minimum of unsigned `values` along the last axis.
+    """The minimum of unsigned `values` along the last axis."""
+    return _reduced(values, np.iinfo(values.dtype).max, lax.min)
 
-    XLA cuts a long reduction into slow windows unless it has two results, so this one has a spare.
-    """
-    ceiling = values.dtype.type(np.iinfo(values.dtype).max)
+
+def total(values: Array, dtype: Any) -> Array:
+    """The sum along the last axis, in this integer type."""
+    return _reduced(values.astype(dtype), 0, lax.add)
+
+
+def _reduced(values: Array, first: int, combine: Callable[[Array, Array], Array]) -> Array:
+    """XLA cuts a long reduction into slow windows unless it has two results, so this one has a spare."""
+    start = values.dtype.type(first)
     results = lax.reduce(
-        (values, values),
-        (ceiling, ceiling),
-        lambda a, b: (lax.min(a[0], b[0]), a[1] & b[1]),
-        (values.ndim - 1,),
+        (values, values), (start, start), lambda a, b: (combine(a[0], b[0]), a[1] & b[1]), (values.ndim - 1,)
     )
     return once(results)[0]
 

@@ -42,6 +42,12 @@ class BitLayout:
         planes = max(n for n in range(1, 9) if capacity % n == 0)
         return cls(planes, capacity // planes)
 
+    @classmethod
+    def for_floods(cls, capacity: int, stride: int) -> Self:
+        """As narrow as a board with rows of `stride` cells allows. Floods vectorise over the batch."""
+        width = max(-(-capacity // 8), stride)
+        return cls(-(-capacity // width), width)
+
     @property
     def capacity(self) -> int:
         return self.planes * self.width
@@ -64,6 +70,8 @@ class BitLayout:
 
     def unpack(self, bits: Array) -> Array:
         """uint8[planes * len(bits)] of 0 and 1."""
+        if self.planes == 1:  # XLA would put the batch innermost, round an axis of length 1
+            return once(bits & 1)
         return once(jnp.minimum(bits & self._plane_bits, 1)).reshape(-1)
 
     def unpack_before(self, bits: Array, tail: Sequence[Array]) -> Array:

@@ -14,6 +14,16 @@ def action_rows(legal: Array, columns: Sequence[Array]) -> Array:
     return once(jnp.stack(kept, -1)).reshape(-1)
 
 
+def widened(rows: Array, legal: Array, columns: Sequence[Array]) -> Array:
+    """`rows`, flat, with these columns after their own."""
+    more = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in columns])
+    return once(jnp.concatenate([rows.reshape(len(legal), -1), once(jnp.stack(more, -1))], 1)).reshape(-1)
+
+
+def is_least(values: Array, legal: Array) -> Array:
+    return values == once(jnp.where(legal, values, values.max()).min())
+
+
 def closeness(distance: Array) -> Array:
     return 8 / (8 + distance)
 

@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import jax
-import numpy as np
 import psutil
 
 _MARGIN = 0.8  # of the size that would just fit
-_LARGEST_KEPT_BLOCK = 31 << 20
 
 
 class TooLargeError(ValueError):
@@ -18,12 +16,6 @@ class TooLargeError(ValueError):
 def size_of(tree: Any) -> int:
     """In bytes, of arrays or their shapes."""
     return sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(tree))
-
-
-def keep_freed_pages() -> None:
-    """glibc hands large freed blocks back to the system, and faulting them in again can take longer than a
-    step. Once it has freed a block of this size, it keeps those that are smaller."""
-    np.empty(_LARGEST_KEPT_BLOCK, np.uint8)
 
 
 def require_room(needed: int, num_devices: int, sizes: Mapping[str, int]) -> None:

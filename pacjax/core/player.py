@@ -87,11 +87,11 @@ _registered = collections.defaultdict[tuple[str, str], dict[str, Player]](dict)
 
 def seated(game: Game, seat: str, player: str | Player) -> Player:
     """The player of that name, or `player` itself once it is known to fit."""
-    if isinstance(player, Player):
-        return player.fitted_to(game, seat)
-    known = named_players(game.name, seat, game.seats[seat])
-    require_known(f"player for the {seat} seat", player, known)
-    return known[player]
+    if not isinstance(player, Player):
+        known = named_players(game.name, seat, game.seats[seat])
+        require_known(f"player for the {seat} seat", player, known)
+        player = known[player]
+    return player.fitted_to(game, seat)
 
 
 def register_player(game: str, seat: str, name: str, player: Player) -> None:
@@ -100,7 +100,8 @@ def register_player(game: str, seat: str, name: str, player: Player) -> None:
 
 
 def named_players(game: str, name: str, seat: Seat) -> dict[str, Player]:
-    return {**_registered[game, name], **seat.players}
+    others = {key: player for key, player in _registered[game, name].items() if key not in seat.players}
+    return {**seat.players, **others}
 
 
 def with_epsilon(player: Player, epsilon: float) -> Player:

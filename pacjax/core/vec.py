@@ -1,6 +1,7 @@
 """Many games at once, each restarting as soon as it ends."""
 
 import jax
+import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
@@ -10,6 +11,8 @@ from pacjax.core.env import Env, TimeStep
 from pacjax.core.options import Count, checked
 from pacjax.core.player import HostPlayer
 from pacjax.core.rounds import Episode
+
+_LARGEST_KEPT_BLOCK = 31 << 20
 
 
 class VecEnv:
@@ -29,7 +32,7 @@ class VecEnv:
         self.num_envs: int = checked("num_envs", num_envs, Count)
         count = devices.sharing([self.num_envs]) if sharded else 1
         step, places = jax.vmap(self._step_one), None
-        memory.keep_freed_pages()
+        _keep_freed_pages()
         # A step holds the old state and the new, and two observations.
         each = 2 * memory.size_of(jax.eval_shape(lambda: env.reset(jax.random.key(0))))
         memory.require_room(each * self.num_envs // count, count, {"num_envs": self.num_envs})
@@ -56,3 +59,9 @@ class VecEnv:
         episode, final, outcome = self.env.advance(episode, action)
         final_observation, _ = self.env.observe(once(final))
         return episode, self.env.timestep(episode, outcome).replace(final_observation=final_observation)
+
+
+def _keep_freed_pages() -> None:
+    """glibc hands large freed blocks back to the system, and faulting them in again can take longer than a
+    step. Once it has freed a block of this size, it keeps those that are smaller."""
+    np.empty(_LARGEST_KEPT_BLOCK, np.uint8)

@@ -80,6 +80,9 @@ class DQN(QLearner[DQNState]):
         buffer = jax.tree.map(lambda leaf: jnp.zeros((self._depth, *leaf.shape), leaf.dtype), shapes)
         return DQNState(start.fit, start.games, start.fit.params, buffer, jnp.uint32(0))
 
+    def with_weights(self, state: DQNState, weights: Params) -> DQNState:
+        return super().with_weights(state, weights).replace(target=weights)
+
     def cycle(self, state: DQNState, key: Array, progress: Array) -> tuple[DQNState, Outcome, Figures]:
         games, new, outcome = self._play(state, progress)
         slot, cycles = state.cycles % self._depth, state.cycles + 1
@@ -103,7 +106,11 @@ class DQN(QLearner[DQNState]):
         values = self.network.values(state.fit.params, observation)
         action = self.explore(values, mask, self.words(state.games), progress)
         games, final, outcome = self.advance(state.games, action)
-        return games, Transition(state.games, action, outcome.reward, outcome.terminated, final), outcome
+        return (
+            games,
+            Transition(state.games, action, self.rewards(outcome), outcome.terminated, final),
+            outcome,
+        )
 
     def _sample(self, key: Array, depth: Array) -> Array:
         """Places in this device's buffer. The samples are spread evenly over the games, so that the whole

@@ -11,7 +11,7 @@ from jax import Array
 
 from pacjax.core.env import Env
 from pacjax.core.options import DIAL, Count, Range, Size
-from pacjax.learn.evolution import Evolution, EvolutionOptions
+from pacjax.learn.evolution import Evolution, EvolutionOptions, Generation
 from pacjax.learn.learner import Figures, RateOptions
 from pacjax.learn.networks import NetworkOptions, Params
 from pacjax.learn.policy import Blueprint, Script
@@ -29,6 +29,8 @@ class ESOptions(EvolutionOptions, RateOptions, NetworkOptions):
     """pgpe and snes also adapt the spread of each weight."""
     sigma: Annotated[float, Range(1e-9)] = 0.1
     """The spread of the weights, at the start."""
+    sigma_decay: Annotated[float, Range(0, 0.999)] = 0.0
+    """The share of it that has gone, linearly, by the end. Only openes takes this."""
     script: str | None = None
     """Tune this built-in player's parameters, each in units of its default, in place of a network."""
 
@@ -36,6 +38,8 @@ class ESOptions(EvolutionOptions, RateOptions, NetworkOptions):
         super().__post_init__()
         if self.population % 2:
             raise ValueError(f"population must be even, not {self.population}")
+        if self.sigma_decay and self.strategy != "openes":
+            raise ValueError(f"{self.strategy} adapts its own spread, so it takes no sigma_decay")
 
 
 class ES(Evolution[Any]):
@@ -77,6 +81,11 @@ class ES(Evolution[Any]):
     def begin(self, key: Array) -> Any:
         return self.strategy.init(key, self._first(key), self.settings)
 
+    def with_weights(self, state: Generation, weights: Params) -> Generation:
+        mean = jax.tree.map(jnp.divide, weights, self._units)
+        search = self.strategy.init(jax.random.key(0), mean, self.settings)
+        return state.replace(search=search, best=weights, champion=weights)
+
     def ask(self, search: Any, key: Array) -> tuple[Any, Params]:
         members, search = self.strategy.ask(key, search, self.settings)
         return search, jax.tree.map(jnp.multiply, members, self._units)
@@ -87,6 +96,8 @@ class ES(Evolution[Any]):
         search.opt_state.hyperparams["learning_rate"] = self.options.rate_at(progress)
         members = jax.tree.map(jnp.divide, members, self._units)
         search, _ = self.strategy.tell(key, members, -fitness, search, self.settings)  # evosax minimises
+        if self.options.strategy == "openes":
+            search = search.replace(std=search.std * (1 - self.options.sigma_decay * progress))
         return search, {"sigma": search.std.mean()}
 
     def challenger(self, search: Any, best: Params) -> Params:

@@ -8,6 +8,7 @@ import jax
 import jax.numpy as jnp
 from flax import struct
 from jax import Array
+from jax.typing import ArrayLike
 
 from pacjax.core.arrays import select
 from pacjax.core.env import Outcome
@@ -32,6 +33,8 @@ class EvolutionOptions(Options):
     """Chance of a random move in a member's episodes."""
     trial_episodes: Annotated[int, Range(2, 2**20)] = 64
     """Fresh episodes on which the champion is challenged in each generation."""
+    trial_horizon: Annotated[int, Range(0, 2**31 - 1), DIAL] = 0
+    """A longer horizon for those, where stalling until the members' one would look like good play."""
     until_clear: bool = False
     """Stop early, once the champion wins clear_rate of those episodes."""
     clear_rate: Annotated[float, Range(1e-6, 1)] = 0.5
@@ -84,7 +87,8 @@ class Evolution(Learner[Generation], Generic[Search]):
 
         challenger = self.challenger(search, best)
         rivals = jax.tree.map(lambda *leaves: jnp.stack(leaves), state.champion, challenger)
-        trial = self.play(self._player, rivals, trial_key, self.options.trial_episodes)
+        horizon = jnp.maximum(self.options.horizon, self.options.trial_horizon)
+        trial = self.play(self._player, rivals, trial_key, self.options.trial_episodes, horizon)
         lead = trial.score[1] - trial.score[0]
         is_better = (lead.mean() > lead.std() / jnp.sqrt(len(lead) - 1)) | (state.number == 0)
         is_clear = trial.won.mean(1)[is_better.astype(jnp.int32)] >= self.options.clear_rate
@@ -109,16 +113,15 @@ class Evolution(Learner[Generation], Generic[Search]):
 
     def rate(self, members: Params, key: Array) -> tuple[Array, Outcome, Figures]:
         """Each member's fitness, the outcomes of the episodes that gave it, and figures about them."""
-        outcome = self.play(
-            with_epsilon(self._player, self.options.epsilon), members, key, self.options.episodes
-        )
+        player = with_epsilon(self._player, self.options.epsilon)
+        outcome = self.play(player, members, key, self.options.episodes, self.options.horizon)
         return outcome.reward.reshape(self.options.population, -1).mean(1), outcome, {}
 
-    def play(self, player: Player, members: Params, key: Array, episodes: int) -> Outcome:
+    def play(self, player: Player, members: Params, key: Array, episodes: int, horizon: ArrayLike) -> Outcome:
         """[member, episode]"""
         count = len(jax.tree.leaves(members)[0])
         rows = jax.tree.map(lambda leaf: jnp.broadcast_to(leaf, (count, episodes)), streams(key, episodes))
-        return play_out(self.env, player, members, rows, self.options.horizon)
+        return play_out(self.env, player, members, rows, horizon)
 
     @property
     def _player(self) -> Player:

@@ -36,6 +36,8 @@ class GradientOptions(RateOptions, NetworkOptions):
     """Discount."""
     reward_scale: Size = 1.0
     """Multiplies every reward."""
+    win_reward: Size = 0.0
+    """Added to the game's reward for a win, and taken from it when the rules end the game otherwise."""
     optimizer: Literal["adam", "rmsprop"] = "adam"
     """rmsprop has PyTorch's settings."""
     max_grad_norm: Size = 10.0
@@ -115,6 +117,9 @@ class GradientLearner(Learner[State]):
         tally = lax.psum(jax.tree.map(jnp.sum, tallies), devices.AXIS)
         return state, tally, lax.pmean(jax.tree.map(jnp.mean, figures), devices.AXIS)
 
+    def with_weights(self, state: State, weights: Params) -> State:
+        return state.replace(fit=state.fit.replace(params=weights))
+
     def weights(self, state: State) -> Params:
         return state.fit.params
 
@@ -127,6 +132,11 @@ class GradientLearner(Learner[State]):
         direction, optimizer_state = self.optimizer.update(gradients, fit.optimizer_state)
         rate = self.options.rate_at(progress)
         return Fit(jax.tree.map(lambda p, d: p - rate * d, fit.params, direction), optimizer_state), loss
+
+    def rewards(self, outcome: Outcome) -> Array:
+        """Before they are scaled."""
+        verdict = self.for_each_agent(outcome.terminated * jnp.where(outcome.won, 1, -1))
+        return outcome.reward + verdict * self.options.win_reward
 
     def words(self, games: Episode) -> Array:
         """uint32[game, agents...]. They come from each game's stream, and so are the same on any device."""

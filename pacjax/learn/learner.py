@@ -82,6 +82,10 @@ class Learner(abc.ABC, Generic[State]):
         It runs within `devices.on_each`, on this device's part of the state.
         """
 
+    def with_weights(self, state: State, weights: Params) -> State:
+        """The first state, with these as its policy."""
+        raise ValueError("only pqn, dqn, ppo and es, without self-play, can start from a policy")
+
     @abc.abstractmethod
     def weights(self, state: State) -> Params:
         """Those of the policy so far."""

@@ -12,6 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from pacjax.core.chance import derive, uniform
 from pacjax.core.game import Game
 from pacjax.core.options import Count, Options
 
@@ -161,6 +162,12 @@ def masked(values: Array, mask: Array) -> Array:
 
 def best_action(values: Array, mask: Array) -> Array:
     return jnp.argmax(masked(values, mask), -1).astype(jnp.int32)
+
+
+def sampled_action(logits: Array, mask: Array, random: Array) -> Array:
+    """A draw from their softmax, by the Gumbel trick."""
+    draws = uniform(derive(random[..., None], jnp.arange(mask.shape[-1]))) + 2.0**-26
+    return best_action(logits - jnp.log(-jnp.log(draws)), mask)
 
 
 def value_at(values: Array, action: Array) -> Array:

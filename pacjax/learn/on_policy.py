@@ -62,7 +62,7 @@ class OnPolicyLearner(GradientLearner[Training]):
     def cycle(self, state: Training, key: Array, progress: Array) -> tuple[Training, Outcome, Figures]:
         games, (kept, outcome, next_values) = self.collect(state.fit.params, state.games, progress)
         returns = lambda_returns(
-            outcome.reward * self.options.reward_scale,
+            self.rewards(outcome) * self.options.reward_scale,
             next_values,
             self.for_each_agent(outcome.terminated),
             self.for_each_agent(outcome.done),

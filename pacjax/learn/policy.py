@@ -8,10 +8,11 @@ import jax.numpy as jnp
 from flax import struct
 from jax import Array
 
+from pacjax.core.chance import derive
 from pacjax.core.env import Env
 from pacjax.core.game import Game
 from pacjax.core.player import Player, View, seated
-from pacjax.learn.networks import InputOptions, Network, Params, best_action
+from pacjax.learn.networks import InputOptions, Network, Params, best_action, sampled_action
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,16 +24,20 @@ class Blueprint:
     observation: str
     shape: tuple[int, ...]  # of one agent's observation
     network: InputOptions
+    is_sampled: bool = False  # then the values are the logits of a draw
 
     @classmethod
-    def of(cls, env: Env, network: Network) -> Self:
-        return cls(env.game.name, env.seat, env.observation, network.shape, network.options)
+    def of(cls, env: Env, network: Network, *, is_sampled: bool = False) -> Self:
+        return cls(env.game.name, env.seat, env.observation, network.shape, network.options, is_sampled)
 
     def __call__(self, params: Params, memory: None, view: View, random: Array) -> tuple[Array, None]:
         network = self.network.build(view.game, self.seat, self.observation)
         view = view.mirrored()
-        values = network.values(params, view.observe(self.observation))
-        return view.true_action(best_action(values, view.action_mask)), memory
+        values, mask = network.values(params, view.observe(self.observation)), view.action_mask
+        action = (
+            sampled_action(values, mask, derive(random, 0)) if self.is_sampled else best_action(values, mask)
+        )
+        return view.true_action(action), memory
 
     def model(self, game: Game) -> Player:
         """A player of this game with a policy's memory, and the shapes of its params."""

@@ -15,8 +15,9 @@ NO_WAY = 2**15
 _LOW_BITS = 3  # the loop is unrolled over the distances that differ in these
 
 
-def flood(layout: BitLayout, stride: int, passable: Array, start: Array, goals: Array) -> Array:
-    """int32: the moves from the cell `start` to each of `goals`, through `passable` cells alone; or NO_WAY.
+def flood(layout: BitLayout, stride: int, passable: Array, start: Array, goals: Array) -> tuple[Array, Array]:
+    """The moves (int32, or NO_WAY) from the cell `start` to each of `goals`, through `passable` cells alone;
+    and the set of those that it reaches.
 
     A cell's neighbours are 1 and `stride` away, and the border is impassable. `start` itself need not be
     passable, but is then no goal.
@@ -25,32 +26,37 @@ def flood(layout: BitLayout, stride: int, passable: Array, start: Array, goals: 
     return fill(passable, layout.of([start]), *layout.place(goals))
 
 
+def shifted(stride: int, cells: Array) -> list[Array]:
+    """A set, moved by -stride, stride, -1 and 1. Its bytes are the first axis and the batch the last, so that
+    each of these is a shift by whole rows."""
+    wrapped = once(jnp.concatenate([cells[-stride:] << 1, cells, cells[:stride] >> 1]))
+    return [wrapped[stride - step :][: len(cells)] for step in (-stride, stride, -1, 1)]
+
+
+def union(sets: list[Array]) -> Array:
+    return functools.reduce(operator.or_, sets)
+
+
 def _fill(
     stride: int, digits: int, passable: Array, front: Array, goal_bytes: Array, goal_bits: Array
-) -> Array:
-    """Here the batch is the last axis, so that a shift to the neighbours is a shift by whole rows.
-    Distances are counted in binary, with a set for each digit."""
+) -> tuple[Array, Array]:
+    """Distances are counted in binary, with a set for each digit."""
     passable, front = once((passable.T, front.T))
-    width = len(front)
     Flood = tuple[Array, Array, Array, list[Array], Array]
-
-    def neighbours(cells: Array) -> Array:
-        wrapped = once(jnp.concatenate([cells[-stride:] << 1, cells, cells[:stride] >> 1]))
-        return _union([wrapped[stride + step :][:width] for step in (-stride, -1, 1, stride)])
 
     def advance(flood: Flood) -> Flood:
         laps, front, dry, low, high = flood
         fronts = []
         for _ in range(2**_LOW_BITS):
             fronts.append(front)
-            front = once(neighbours(front) & dry)
+            front = once(union(shifted(stride, front)) & dry)
             dry = once(dry ^ front)
         low = [
-            digit | _union([cells for step, cells in enumerate(fronts) if step >> place & 1])
+            digit | union([cells for step, cells in enumerate(fronts) if step >> place & 1])
             for place, digit in enumerate(low)
         ]
         has_digit = -(laps >> np.arange(len(high), dtype=np.int32) & 1).astype(jnp.uint8)
-        return laps + 1, front, dry, low, high | once(has_digit)[:, None, None] & once(_union(fronts))
+        return laps + 1, front, dry, low, high | once(has_digit)[:, None, None] & once(union(fronts))
 
     nothing = jnp.zeros_like(front)
     first = (
@@ -68,8 +74,5 @@ def _fill(
         return once(once(cells).reshape(-1).at[places].get(mode="promise_in_bounds")) & goal_bits != 0
 
     distance = sum(at_goals(digit).astype(jnp.int32) << place for place, digit in enumerate([*low, *high]))
-    return once(jnp.where(at_goals(passable & ~dry), distance, NO_WAY))
-
-
-def _union(sets: list[Array]) -> Array:
-    return functools.reduce(operator.or_, sets)
+    reached = passable & ~dry
+    return once(jnp.where(at_goals(reached), distance, NO_WAY)), reached.T

@@ -19,6 +19,7 @@ from pacjax.runs.neat_config import read_neat_config
 
 BUDGETS = ("steps", "minutes", "generations")
 OPPONENT_FILE = "opponent.safetensors"  # as the opponent, it stands for the run's own copy of a policy
+START_FILE = "start.safetensors"  # likewise, as start_from
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,6 +34,8 @@ class RunOptions(Options):
     """Budget in time, instead of steps."""
     generations: Count | None = None
     """Budget in updates, instead of steps."""
+    start_from: str | None = None
+    """A run folder or a policy file, with the same network, whose weights this run starts with."""
     checkpoint_seconds: Size = 30.0
     """Time between saves."""
     tensorboard: bool = False
@@ -92,6 +95,9 @@ class Config:
         """The arguments of `of` that give this config."""
         return {"game": self.game, "algo": self.algo, **vars(self.run), **self.env, **vars(self.learner)}
 
+    def with_run(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, run=dataclasses.replace(self.run, **changes))
+
     def make_learner(self, env: Env) -> Learner:
         return make_learner(self.algo, env, self.learner)
 
@@ -117,7 +123,8 @@ def read_recipe(path: Path) -> dict[str, Any]:
         return str(path.parent / file) if is_beside else file
 
     return {
-        name: located(value) if name in ("maze", "neat_config") else value for name, value in recipe.items()
+        name: located(value) if name in ("maze", "neat_config", "start_from") else value
+        for name, value in recipe.items()
     }
 
 

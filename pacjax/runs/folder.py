@@ -18,7 +18,7 @@ import pacjax
 from pacjax.games import game_type
 from pacjax.learn.policy import Policy
 from pacjax.runs import policy
-from pacjax.runs.config import OPPONENT_FILE, Config
+from pacjax.runs.config import OPPONENT_FILE, START_FILE, Config
 from pacjax.runs.files import FORMAT_VERSION, require_format, write_atomically
 from pacjax.runs.trainer import Row
 
@@ -79,7 +79,7 @@ class Run:
 
     def discard(self) -> None:
         """Removes a run that has not begun."""
-        for name in (_CONFIG_FILE, _LOCK_FILE, OPPONENT_FILE):
+        for name in (_CONFIG_FILE, _LOCK_FILE, OPPONENT_FILE, START_FILE):
             (self.path / name).unlink(missing_ok=True)
         with contextlib.suppress(OSError):
             (self.path / "checkpoints").rmdir()

@@ -14,10 +14,11 @@ from pacjax.learn.evolution import Evolution
 from pacjax.learn.policy import Policy
 from pacjax.runs import hosts, policy
 from pacjax.runs.checkpoints import Checkpoints
-from pacjax.runs.config import OPPONENT_FILE, Config
+from pacjax.runs.config import OPPONENT_FILE, START_FILE, Config
 from pacjax.runs.folder import RIVAL_FILE, SEED_PREFIX, Run
 from pacjax.runs.lineup import found, training_env
 from pacjax.runs.trainer import Trainer
+from pacjax.runs.warm_start import first_policy
 
 
 def start(config: Config, out: str | os.PathLike[str] | None, seeds: int = 1) -> Path:
@@ -28,23 +29,28 @@ def start(config: Config, out: str | os.PathLike[str] | None, seeds: int = 1) ->
             "a run must be able to save its opponent: give a built-in name, a trained policy, "
             "or a name from pacjax.register_player"
         )
-    config.make_learner(training_env(config.game, config.env))
+    learner = config.make_learner(training_env(config.game, config.env | {"opponent": opponent}))
     if config.run.tensorboard:
         import_extra("tensorboardX", "tensorboard")
+    copies = {}
     if isinstance(opponent, Policy):
+        copies[OPPONENT_FILE] = opponent
         config = dataclasses.replace(config, env=config.env | {"opponent": OPPONENT_FILE})
-    budgets = [dataclasses.replace(config.run, seed=config.run.seed + number) for number in range(seeds)]
+    if config.run.start_from:
+        copies[START_FILE] = first_policy(config.run.start_from, learner)
+        config = config.with_run(start_from=START_FILE)
+    configs = [config.with_run(seed=config.run.seed + number) for number in range(seeds)]
 
     folder = ""
     try:
         if hosts.is_first():
             with Run.create(f"{config.game}-{config.algo}", out) as top:
-                for budget in budgets:
-                    run = top if seeds == 1 else Run(top.path / f"{SEED_PREFIX}{budget.seed}")
+                for own in configs:
+                    run = top if seeds == 1 else Run(top.path / f"{SEED_PREFIX}{own.run.seed}")
                     run.path.mkdir(exist_ok=True)
-                    if isinstance(opponent, Policy):
-                        policy.save(opponent, run.path / OPPONENT_FILE)
-                    run.save_config(dataclasses.replace(config, run=budget))
+                    for name, copy in copies.items():
+                        policy.save(copy, run.path / name)
+                    run.save_config(own)
             folder = str(top.path)
     finally:
         folder = hosts.from_first(folder)
@@ -65,7 +71,8 @@ class Job:
     """It starts from the last checkpoint, or from scratch."""
 
     def __init__(self, run: Run, config: Config, env: Env) -> None:
-        self.run, self.trainer = run, Trainer(config, env)
+        own_start = config.run.start_from and str(run.path / START_FILE)
+        self.run, self.trainer = run, Trainer(config.with_run(start_from=own_start), env)
         self.checkpoints = Checkpoints(run.path / "checkpoints")
         if done := self.checkpoints.latest:
             if len(rows := run.metrics[:done]) < done:

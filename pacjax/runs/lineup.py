@@ -12,15 +12,19 @@ from pacjax.core.options import Fraction, checked
 from pacjax.core.player import Player, named_players, with_epsilon
 from pacjax.games import default_seats, make
 from pacjax.learn.policy import Blueprint, Policy
-from pacjax.runs.policy import load
+from pacjax.runs import trained
+from pacjax.runs.policy import POLICY_FILE, load
 
 PlayerSource = str | os.PathLike[str] | Player
 
 
 def found(game: str, source: PlayerSource) -> str | Player:
-    """Loads what is a path. A built-in name wins over a folder of that name."""
+    """Loads what is a path. A built-in name wins over a folder of that name, but for a run called
+    `trained`, which is a natural name for one's own."""
     if isinstance(source, Player):
         return source
+    if source == trained.NAME and Path(source, POLICY_FILE).is_file():
+        return load(source)
     if isinstance(source, str) and (
         _is_named(game, source) or (source.isidentifier() and not Path(source).exists())
     ):

@@ -84,4 +84,5 @@ def _plan(header: dict[str, Any]) -> Blueprint | Script:
     if header["kind"] == "script":
         return Script(header["game"], header["seat"], header["player"])
     network = _NETWORKS[header["kind"]](**header["network"])
-    return Blueprint(header["game"], header["seat"], header["observation"], tuple(header["shape"]), network)
+    task = header["game"], header["seat"], header["observation"], tuple(header["shape"])
+    return Blueprint(*task, network, header.get("is_sampled", False))

@@ -23,6 +23,7 @@ from pacjax.learn.policy import Policy
 from pacjax.learn.self_play import SelfPlay
 from pacjax.runs import hosts
 from pacjax.runs.config import OPPONENT_FILE, Config
+from pacjax.runs.warm_start import first_policy
 
 Row = dict[str, float]  # of the log
 Dials = dict[str, Any]
@@ -79,6 +80,10 @@ class Trainer:
     def start(self) -> None:
         self.require_room()
         self.state = self._init(*self.arguments)
+        if source := self.config.run.start_from:
+            places = jax.tree.map(lambda leaf: leaf.sharding, self.state)
+            adopt = jax.jit(self.learner.with_weights, out_shardings=places)
+            self.state = adopt(self.state, jax.device_get(first_policy(source, self.learner).params))
 
     def blank_state(self) -> Any:
         """The shapes, types and places of the state."""

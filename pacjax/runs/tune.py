@@ -19,6 +19,7 @@ from pacjax.runs.files import write_atomically
 from pacjax.runs.folder import Run
 from pacjax.runs.lineup import training_env
 from pacjax.runs.trainer import Trainer
+from pacjax.runs.warm_start import first_policy
 
 if TYPE_CHECKING:
     import optuna
@@ -61,7 +62,9 @@ def tune(
     if not distributions:
         raise ValueError("nothing is left to tune; give fewer options, or a space")
     env = training_env(game, base.env)
-    base.make_learner(env)
+    learner = base.make_learner(env)
+    if base.run.start_from:
+        first_policy(base.run.start_from, learner)
 
     if out is not None and Path(out, _STUDY_FILE).expanduser().is_file():
         folder = Path(out).expanduser()

@@ -85,3 +85,10 @@ def test_an_uneven_maze_of_odd_width_plays():
 def test_a_maze_without_four_starts_is_refused(row, message):
     with pytest.raises(ValueError, match=message):
         pacjax.make("capture", maze=walled(row))
+
+
+def test_loads_shape_the_reward_of_an_agent_and_of_its_team():
+    game = pacjax.make("capture", maze="duel", carry_reward=10, load_reward=100).game
+    before = game.start(jnp.uint32(0))
+    after = placed(game, before, agent0={"carrying": 1}, agent1={"carrying": 3})
+    assert [game.reward(before, after, agent) for agent in range(4)] == [-190, 230, -200, 200]

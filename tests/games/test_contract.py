@@ -35,7 +35,7 @@ SEATS = {
     for seat, spec in game(game.options_type()).seats.items()
 }
 KINDS = [(*place, kind) for place, spec in SEATS.items() for kind in [*spec.observations, "pixels"]]
-FLOAT_KINDS = ("features", "neat", "adjacent", "offsets")
+FLOAT_KINDS = ("features", "outlook", "neat", "adjacent", "offsets")
 LIMIT = 12
 every_seat = pytest.mark.parametrize(("game", "seat"), SEATS)
 

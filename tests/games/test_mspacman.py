@@ -54,3 +54,10 @@ def test_a_node_file_as_people_save_it_reads_like_a_clean_one(tmp_path):
 def test_a_faulty_node_file_is_refused_with_its_line(old, new, message):
     with pytest.raises(ValueError, match=message):
         graph.parse(NODES.replace(old, new))
+
+
+def test_a_life_is_worth_its_reward_to_either_side():
+    game = pacjax.make("mspacman", maze=TUNNEL, life_reward=100).game
+    before = game.start(np.uint32(0))
+    after = before.replace(lives=before.lives - 1, score=before.score + 10)
+    assert [game.reward(before, after, agent) for agent in (0, 3)] == [-90, 90]

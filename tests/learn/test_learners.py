@@ -124,6 +124,20 @@ def test_a_worse_challenger_does_not_replace_the_champion():
     np.testing.assert_array_equal(flat(state.champion), flat(champion))
 
 
+def test_a_trial_may_go_on_for_longer_than_the_members_play():
+    _, _, tally, figures = run(learner_for("es", Salary().env(), horizon=5, trial_horizon=30), 1)
+    assert (tally.score / tally.episodes, figures["champion_score"]) == (5, 30)
+
+
+@pytest.mark.parametrize("is_sampled", [False, True])
+def test_the_policy_of_ppo_takes_the_likeliest_action_or_draws_one(is_sampled):
+    env = Copycats().env(max_steps=1)
+    learner = learner_for("ppo", env, hidden=(), sampled_policy=is_sampled)
+    copying = {"Dense_0": {"kernel": jnp.zeros((4, 2)).at[3, 1].set(2.0), "bias": jnp.array([1.0, 0])}}
+    right = play_episodes(env, Player(learner.blueprint, copying), KEY, 2000).score.mean() / (1 + 2 + 3)
+    assert right == pytest.approx(jax.nn.sigmoid(1.0) if is_sampled else 1, abs=0.03)
+
+
 OTHER_VALUES = {
     "network": "mlp",
     "hidden": (8,),
@@ -135,6 +149,8 @@ OTHER_VALUES = {
     "cycles": 2,
     "gamma": 0.5,
     "reward_scale": 2.0,
+    "win_reward": 3.0,
+    "sigma_decay": 0.9,
     "epsilon_start": 0.2,
     "epsilon_end": 0.9,
     "epsilon_span": 1.0,
@@ -164,7 +180,16 @@ OTHER_VALUES = {
 # A field is tried on the first learner that has it; the step size on each kind that applies it.
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
 # And NEAT's own are in test_neat.
-TRIED_IN_OTHER_TESTS = ("script", "until_clear", "clear_rate", "lineups", "self_play", "self_play_period")
+TRIED_IN_OTHER_TESTS = (
+    "script",
+    "until_clear",
+    "clear_rate",
+    "lineups",
+    "trial_horizon",
+    "sampled_policy",
+    "self_play",
+    "self_play_period",
+)
 TRIED = [
     *((algo, name) for name, algo in FIELDS.items() if algo != "neat" and name not in TRIED_IN_OTHER_TESTS),
     ("es", "learning_rate"),
@@ -173,16 +198,16 @@ TRIED = [
 
 
 @functools.cache
-def env_for(on_grid):
-    return pacjax.make("snake", size=4) if on_grid else Copycats().env(max_steps=30)
+def env_for(kind):
+    return pacjax.make("snake", size=4, observation=kind) if kind else Copycats().env(max_steps=30)
 
 
 @functools.cache
-def result(algo, on_grid, **options):
+def result(algo, kind, **options):
     settings = LEARNERS[algo].options_type.among({"hidden": (16,), "channels": (2,)} | TINY[algo] | options)
     if algo == "dqn":  # the two networks must disagree for `double` to matter
         settings = dataclasses.replace(settings, learning_rate=0.05)
-    trainer = Trainer(Config("toy", algo, RunOptions(generations=4), {}, settings), env_for(on_grid))
+    trainer = Trainer(Config("toy", algo, RunOptions(generations=4), {}, settings), env_for(kind))
     trainer.start()
     while trainer.progress < 1:
         trainer.advance()
@@ -196,5 +221,6 @@ def test_every_option_changes_the_result(algo, name):
         field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
     ]
     other = not default if isinstance(default, bool) else OTHER_VALUES[name]
-    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs", "double")
-    assert result(algo, on_grid, **{name: other}) != result(algo, on_grid)
+    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs", "double", "win_reward")
+    kind = "grid" if on_grid else "features" if name == "pooled_critic" else None
+    assert result(algo, kind, **{name: other}) != result(algo, kind)

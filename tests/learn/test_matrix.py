@@ -15,9 +15,9 @@ from tests.learn.test_learners import flat, learner_for, run
 def pytest_generate_tests(metafunc):
     cases = list(itertools.product(LEARNERS, KINDS))
     if not metafunc.config.getoption("exhaustive"):
-        kinds = itertools.cycle(["features", "grid", "pixels", "vector"])
-        common = [(*seat, kind) for seat, kind in zip(SEATS, kinds, strict=False)]
-        own = [case for case in KINDS if case[2] not in ("features", "grid", "pixels", "vector")]
+        kinds = ["outlook", "features", "grid", "pixels", "vector"]
+        common = [(*seat, kind) for seat, kind in zip(SEATS, itertools.cycle(kinds), strict=False)]
+        own = [case for case in KINDS if case[2] not in kinds]
         cases = list(zip(itertools.cycle(LEARNERS), common + own))
     metafunc.parametrize(("algo", "game", "seat", "kind"), [(algo, *case) for algo, case in cases])
 

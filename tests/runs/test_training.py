@@ -81,6 +81,38 @@ def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
     assert pacjax.evaluate("pacman", run, 4) == pacjax.evaluate("pacman", run, 4, opponent="greedy")
 
 
+@pytest.mark.parametrize("algo", ["dqn", "ppo", "es"])
+def test_a_run_starts_from_a_policy_and_keeps_its_own_copy(algo, copied, tmp_path):
+    weights, network = copied.policy.params, vars(copied.policy.act.network)
+    config = Config.of("pacman", algo, maze="tiny", start_from=copied, **network | TINY[algo])
+    run = Run(job.start(config, tmp_path / "next"))
+    shutil.rmtree(copied)
+    job.Job(run, run.config, make_with_opponent("pacman", run.config.env))
+    assert_same(run.policy.params, weights)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hidden": (3,)}, r"its hidden is \(8,\), and this run's \(3,\)"),
+        ({"seat": "ghosts"}, "not the ghosts seat"),
+        ({"start_from": "greedy"}, "takes a trained policy"),
+        ({"self_play": 2}, "without self-play"),
+    ],
+)
+def test_a_start_that_does_not_fit_is_refused_before_a_folder_is_made(options, message, trained, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        pacjax.train("pacman", out=tmp_path / "next", **QUICK | {"start_from": trained} | options)
+    assert not (tmp_path / "next").exists()
+
+
+def test_a_run_of_the_first_release_opens_and_resumes(tmp_path):
+    run = Run(shutil.copytree(ROOT / "tests" / "runs" / "format-1", tmp_path / "old"))
+    assert pacjax.evaluate("pacman", run, 20).mean_score == 1286  # as that release scored it
+    before = untimed(run)
+    assert len(untimed(pacjax.resume(run, generations=len(before) + 1, quiet=True))) == len(before) + 1
+
+
 def test_a_player_of_ones_own_is_trained_against_once_it_has_a_name(tmp_path):
     lazy = pacjax.Player(lambda params, memory, view, random: (4, memory))
     options = {"out": tmp_path, "seat": "ghosts", "maze": "tiny", "max_steps": 9, **QUICK}

@@ -29,6 +29,8 @@ class CaptureOptions(MazeOptions):
     """Moves in a game, of all four agents together."""
     carry_reward: Size = 0.0
     """Adds the change in an agent's own load, times this, to its reward."""
+    load_reward: Size = 0.0
+    """Likewise for its team's load, less the other team's."""
     overlay: bool = False
     """Draw dead ends in green, their exits in blue, and danger in magenta."""
 
@@ -96,8 +98,10 @@ class Capture(Game[State]):
         return rules.is_over(state) & (self.score(state, seat) > 0)
 
     def reward(self, before: State, after: State, agent: int) -> Array:
-        load = after.agents[agent].carrying - before.agents[agent].carrying
-        return super().reward(before, after, agent) + self.options.carry_reward * load
+        gains = [new.carrying - old.carrying for old, new in zip(before.agents, after.agents, strict=True)]
+        lead = gains[agent] + gains[rules.teammate(agent)] - sum(gains[one] for one in rules.opponents(agent))
+        shaping = self.options.carry_reward * gains[agent] + self.options.load_reward * lead
+        return super().reward(before, after, agent) + shaping
 
     def visible(self, state: State, agent: int, random: Array) -> Sight:
         return rules.sight(self.board, state, agent, random)

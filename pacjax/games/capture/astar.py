@@ -124,7 +124,8 @@ class _Mind:
         self.theft = self._theft()
         last_theft = jnp.where(self.theft != NO_CELL, self.theft, memory.last_theft)
         spots = [line[jnp.where(is_mate_low, count - 1, 0)], line[count // 2], last_theft]
-        self.routes = Routes(survey, self.danger, self.is_threatened, spots)
+        may_flee = (self.watched[0] | self.watched[1]) != NO_CELL
+        self.routes = Routes(survey, self.danger, self.is_threatened, may_flee, spots)
         self.to_lure, self.to_middle, self.to_theft = (
             nth(self.routes.to_each("spots"), n) for n in range(len(spots))
         )

@@ -15,20 +15,26 @@ from pacjax.games.capture.rules import SCARED_MOVES, Sight
 from pacjax.games.capture.survey import Survey
 from pacjax.mazes.flood import NO_WAY
 
-_WARY_MOVES = 3  # a ghost whose scare ends this soon is already a threat
+WARY_MOVES = 3  # a ghost whose scare ends this soon is already a threat
+
+
+def choices(survey: Survey, mirrored: bool) -> tuple[np.ndarray, Array, Array]:
+    """By row: its move on the board, whether that is legal, and the cell that it leads to."""
+    actions = np.arange(moves.STOP + 1, dtype=np.int32)
+    actions = np.where(mirrored & (actions < moves.STOP), actions ^ 1, actions)
+    legal = moves.allows(rules.legal(survey.board, survey.state, survey.index), actions)
+    return actions, legal, once(survey.me.cell + np.array(survey.board.steps, np.int32)[actions])
 
 
 def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) -> Array:
-    survey, actions = Survey(board, sight, index), np.arange(moves.STOP + 1, dtype=np.int32)
-    actions = np.where(mirrored & (actions < moves.STOP), actions ^ 1, actions)
-    me, legal = survey.me, moves.allows(rules.legal(board, sight, index), actions)
-    targets = once(me.cell + np.array(board.steps, np.int32)[actions])
+    survey = Survey(board, sight, index)
+    me, (actions, legal, targets) = survey.me, choices(survey, mirrored)
     to_line = survey.between(targets[:, None], survey.line).min(1)
     goals = [
         survey.nearest_dot(targets),
         survey.nearest(targets, survey.capsules_to_eat),
         to_line,
-        survey.nearest(targets, survey.ghosts(_WARY_MOVES)),
+        survey.nearest(targets, survey.ghosts(WARY_MOVES)),
         survey.nearest(targets, survey.invaders),
         survey.between(targets, survey.mate.cell),
     ]

@@ -13,7 +13,7 @@ from jax import Array
 from pacjax.core import moves
 from pacjax.core.arrays import interleave, of_maze, once
 from pacjax.core.game import Observation
-from pacjax.games.capture import features, rules
+from pacjax.games.capture import features, outlook, rules
 from pacjax.games.capture.board import AGENTS, NO_CELL, Board
 from pacjax.games.capture.rules import SCARED_MOVES, SONAR_NOISE, Agent, Sight
 
@@ -39,6 +39,9 @@ def observations(board: Board, length: int, *, mirrored: bool) -> dict[str, Obse
         ),
         "features": Observation(
             functools.partial(features.rows, board, length, mirrored), low=-1, per_action=True
+        ),
+        "outlook": Observation(
+            functools.partial(outlook.rows, board, length, mirrored), low=-1, per_action=True
         ),
     }
 

@@ -1,5 +1,5 @@
 """The A* team's searches. One flood fill finds the lengths of its paths to all goals at once, and a second,
-back from the goal that it chooses, the first step."""
+back from the goal that it chooses, the first step. With nothing to avoid, the table of distances serves."""
 
 import functools
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from jax import Array, lax
 
 from pacjax.core import moves
 from pacjax.core.arrays import indices, least, of_maze, once
+from pacjax.core.batches import rarely
 from pacjax.games.capture import rules
 from pacjax.games.capture.board import NO_CELL, TEAMS
 from pacjax.games.capture.survey import Survey
@@ -19,6 +20,7 @@ from pacjax.mazes.flood import NO_WAY, flood
 SHORTLIST = 15  # dots that an agent weighs
 PLAIN, WARY, APART = range(3)  # a path avoids danger; also dead ends; or also the teammate
 _MATES = 3  # the teammate's search
+_SEARCH_SHARE = 4  # about one game in so many has something to avoid
 
 
 class Path(NamedTuple):
@@ -38,10 +40,13 @@ class Path(NamedTuple):
 class Routes:
     """Paths from an agent, and those of its teammate to dots."""
 
-    def __init__(self, survey: Survey, danger: Array, shuns_dead_ends: Array, spots: list[Array]) -> None:
+    def __init__(
+        self, survey: Survey, danger: Array, shuns_dead_ends: Array, may_flee: Array, spots: list[Array]
+    ) -> None:
         board, maze, mate = survey.board, survey.state.maze, survey.mate.cell
-        self.survey, self._flood = survey, functools.partial(flood, board.cells, board.height)
-        safe = of_maze(board.cells.pack(board.open), maze) & ~danger
+        self.survey = survey
+        floor = of_maze(board.cells.pack(board.open), maze)
+        safe, self._must_search = floor & ~danger, once(may_flee | (least(~(floor & danger)) != 0xFF))
         dead_ends = of_maze(board.cells.pack(board.dead_ends & board.halves[1 - survey.team]), maze)
         column = rules.coordinates(board, mate)[0]
         is_at_border = functools.reduce(
@@ -60,7 +65,7 @@ class Routes:
         shortlists = jax.vmap(self._shortlist)(starts[_MATES - 1 :])[np.array([0] * _MATES + [1])]
         others = jnp.concatenate(list(groups.values()))
         self._goals = once(jnp.concatenate([shortlists, jnp.tile(others, (len(starts), 1))], 1))
-        self._lengths = jax.vmap(self._flood)(self._passable, starts, self._goals)
+        self._lengths = self._search(self._passable, starts, self._goals)
         ends = np.cumsum([SHORTLIST, *map(len, groups.values())])
         self._places = dict(zip(groups, map(slice, ends[:-1], ends[1:]), strict=True))
 
@@ -89,8 +94,18 @@ class Routes:
     def first_steps(self, path: Path) -> Array:
         """The set of moves with which a shortest path of this kind starts."""
         neighbours = self.survey.me.cell + np.array(self.survey.board.steps[: moves.STOP], np.int32)
-        back = self._flood(self._passable[path.kind], path.goal, neighbours)
+        [back] = self._search(self._passable[path.kind][None], path.goal[None], neighbours[None])
         return moves.from_flags(list(back == path.length - 1))
+
+    def _search(self, passable: Array, starts: Array, goals: Array) -> Array:
+        """[start, goal]"""
+        board = self.survey.board
+
+        def flooded(_: Array, *searches: Array) -> Array:
+            return jax.vmap(functools.partial(flood, board.cells, board.height))(*searches)[0]
+
+        unhindered = self.survey.between(starts[:, None], goals)
+        return rarely(self._must_search, flooded, unhindered, passable, starts, goals, share=_SEARCH_SHARE)
 
     def _shortlist(self, cell: Array) -> Array:
         """The nearest dots by maze distance, or all of them by cell if they are few; then NO_CELL."""

@@ -1,7 +1,9 @@
 """The rules of UC Berkeley's Capture the Flag. Agents move one at a time; 0 and 2 are Red, 1 and 3 Blue."""
 
 import functools
+from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import struct
@@ -42,6 +44,17 @@ class Sight(State):
     """A state as a team knows it. An opponent out of sight is on NO_CELL, with the heading STOP."""
 
     sonar: tuple[Array, ...]  # int32[] each: the Manhattan distance to each agent, with noise
+
+
+class Spill(NamedTuple):
+    """The dots of a Pacman who has died, if there are any."""
+
+    cell: Array
+    load: Array
+    taken: tuple[Array, ...]  # the cells of the agents and the capsules at that moment
+
+
+Food = tuple[Array, tuple[Array, Array]]  # a state's `dots` and `dots_left`
 
 
 def start(board: Board, length: int, random: Array) -> State:
@@ -100,8 +113,13 @@ def move(board: Board, state: State, index: int, action: Array) -> State:
     state = _return(board, state, index, brought)
     # On a move that returns dots, the original asks whether agent 3 is a Pacman, whoever moved.
     state = _eat(board, state, index, once(jnp.where(brought > 0, state.agents[3].is_pacman, is_pacman)))
+    spills = []
     for other in opponents(index):
-        state = _collide(board, state, index, other, is_pacman)
+        state, spill = _collide(board, state, index, other, is_pacman)
+        spills.append(spill)
+    food, spill_all = (state.dots, state.dots_left), functools.partial(_spill_all, board)
+    dots, dots_left = rarely(spills[0].load + spills[1].load > 0, spill_all, food, state.maze, spills)
+    state = state.replace(dots=dots, dots_left=dots_left)
     scared = state.agents[index].scared
     return _with(state, index, scared=scared - (scared > 0)).replace(time_left=state.time_left - 1)
 
@@ -174,7 +192,7 @@ def _eat(board: Board, state: State, index: int, is_hungry: Array) -> State:
     )
 
 
-def _collide(board: Board, state: State, index: int, other: int, was_pacman: Array) -> State:
+def _collide(board: Board, state: State, index: int, other: int, was_pacman: Array) -> tuple[State, Spill]:
     """A mover that has just died meets the second opponent from its start, in the role that it had."""
     mover, opponent = state.agents[index], state.agents[other]
     meet = (mover.cell == opponent.cell) & (opponent.is_pacman != was_pacman)
@@ -182,35 +200,25 @@ def _collide(board: Board, state: State, index: int, other: int, was_pacman: Arr
     mover_dies, opponent_dies = once((meet & (pacman_dies == was_pacman), meet & (pacman_dies != was_pacman)))
 
     load = once((meet & pacman_dies) * jnp.where(was_pacman, mover.carrying, opponent.carrying))
-    taken = (*(agent.cell for agent in state.agents), *state.capsules)
-    dots, dots_left = rarely(
-        load > 0,
-        functools.partial(_dump, board),
-        (state.dots, state.dots_left),
-        state.maze,
-        mover.cell,
-        load,
-        taken,
-    )
-    state = state.replace(dots=dots, dots_left=dots_left)
+    spill = Spill(mover.cell, load, (*(agent.cell for agent in state.agents), *state.capsules))
     for victim, dies in ((index, mover_dies), (other, opponent_dies)):
         agent = state.agents[victim]
         reborn = _at_home(board, state.maze, victim, agent).replace(
             carrying=jnp.where(load > 0, 0, agent.carrying)
         )
         state = _with(state, victim, **vars(once(select(dies, reborn, agent))))
-    return state
+    return state, spill
 
 
-def _dump(
-    board: Board,
-    food: tuple[Array, tuple[Array, Array]],
-    maze: Array,
-    cell: Array,
-    load: Array,
-    taken: tuple[Array, ...],
-) -> tuple[Array, tuple[Array, Array]]:
+def _spill_all(board: Board, food: Food, maze: Array, spills: list[Spill]) -> Food:
+    """In a loop, so that the dump compiles once for a move."""
+    stacked = jax.tree.map(lambda *leaves: jnp.stack(leaves), *spills)
+    return lax.scan(lambda food, spill: (_dump(board, food, maze, spill), None), food, stacked)[0]
+
+
+def _dump(board: Board, food: Food, maze: Array, spill: Spill) -> Food:
     """Puts the load on the first free cells of the dump order. Dots that find no room are lost."""
+    cell, load, taken = spill
     (dots, (red, blue)), (x, y), is_blue = food, coordinates(board, cell), cell >= board.half
     halves = board.cells.pack(board.open[:, None] & board.halves)
     is_free = board.cells.unpack(of_maze(halves, maze, is_blue) & ~dots & ~board.cells.of(taken))

@@ -31,8 +31,11 @@ class Survey:
         return of_maze(self.board.distances, self.state.maze, cell)
 
     def nearest_dot(self, cell: Array) -> Array:
-        distances = self.from_cell(cell)
-        return self._widened(least(distances | (self.dots_to_eat.astype(distances.dtype) - 1)))
+        return self.least_at(self.from_cell(cell), self.dots_to_eat)
+
+    def least_at(self, distances: Array, flags: Array) -> Array:
+        """The least of `distances`, from `from_cell`, on a cell whose flag is 1."""
+        return self._widened(least(distances | (flags.astype(distances.dtype) - 1)))
 
     @functools.cached_property
     def dots_to_eat(self) -> Array:

@@ -6,10 +6,11 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import least, of_maze, once
-from pacjax.core.features import action_rows, closeness
+from pacjax.core.features import action_rows, closeness, widened
 from pacjax.games.dots import rules
 from pacjax.games.dots.board import DOT, QUARTERS, Board
 from pacjax.games.dots.rules import CATCH_RANGE, Actor, Place, State
+from pacjax.mazes import race
 
 _LOOK_AHEAD = (1, 3, 6, 10, 16)  # steps
 _FAR = 64  # steps beyond which a ghost is no concern
@@ -44,6 +45,23 @@ def rows(board: Board, state: State, agent: int) -> Array:
         closeness(state.dots_left),
     ]
     return action_rows(legal, columns)
+
+
+def outlook(board: Board, state: State, agent: int) -> Array:
+    """`rows`, and after them the room that each action leaves. A ghost between tiles counts on both."""
+    ways = jnp.array(moves.DIRECTIONS, jnp.int32)
+    legal = moves.as_mask(rules.exits(board, state.maze, state.pacman), len(ways))
+    ahead, steps = _next_tile(board, state.pacman, ways)
+    ghosts = []
+    for ghost in state.ghosts:
+        lower_right = Place(ghost.row + QUARTERS - 1, ghost.column + QUARTERS - 1)
+        ghosts += [
+            race.Pursuer(rules.upper_left_tile(board, place), ghost.heading, rules.is_present(ghost))
+            for place in (ghost, lower_right)
+        ]
+    dots = state.tiles[: board.height * board.width] == DOT
+    columns = race.columns(board, state.maze, ahead, legal, ghosts, [dots], blind=True)
+    return widened(rows(board, state, agent), legal, [*columns, steps / QUARTERS])
 
 
 def steps_to_dot(board: Board, state: State) -> Array:

@@ -30,6 +30,7 @@ def observations(board: Board, options: DotsOptions) -> dict[str, Observation]:
             high=np.array([DOT] * (board.height * board.width) + actor_highs),
         ),
         "features": Observation(functools.partial(features.rows, board), low=-1, per_action=True),
+        "outlook": Observation(functools.partial(features.outlook, board), low=-1, per_action=True),
         "neat": Observation(functools.partial(inputs.neat, board, options), low=-bound, high=bound),
     }
 

@@ -9,7 +9,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.game import Game, Seat
-from pacjax.core.options import Range
+from pacjax.core.options import Range, Size
 from pacjax.games.mspacman import attackers, defenders, draw, guards, holding, observe, rules
 from pacjax.games.mspacman.board import Board
 from pacjax.games.mspacman.rules import State
@@ -26,6 +26,8 @@ class MsPacmanOptions(MazeOptions):
     """The levels take these in turn: bundled names, .lay files, random:SEED, node files or their folder."""
     repeat: Annotated[int, Range(1, 64)] = 1
     """Ticks for which your seat's action is held; 4 is a tile. The other seat still decides in each."""
+    life_reward: Size = 0.0
+    """Adds the change in lives, times this, to the attacker's reward, and takes it from the defenders'."""
 
     def self_contained(self) -> tuple[str, ...]:
         return tuple(
@@ -84,6 +86,10 @@ class MsPacman(Game[State]):
 
     def won(self, state: State, seat: str) -> Array:
         return state.over & ((state.lives > 0) == (seat == "attacker"))
+
+    def reward(self, before: State, after: State, agent: int) -> Array:
+        shaping = self.options.life_reward * (after.lives.astype(jnp.int32) - before.lives)
+        return super().reward(before, after, agent) + (-shaping if agent else shaping)
 
     def render(self, state: State, tile_pixels: int) -> Array:
         return self.render_between(state, state, 1, tile_pixels)

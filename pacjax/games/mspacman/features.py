@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import added, least, of_maze, once
+from pacjax.core.arrays import added, least, of_maze, once, total
 from pacjax.core.features import action_rows, closeness
 from pacjax.games.mspacman import holding, rules
 from pacjax.games.mspacman.board import Board, node
@@ -46,7 +46,7 @@ def of_attacker(board: Board, repeat: int, state: State, agent: int) -> Array:
         survey.threat_times(from_ends),
     ]
     legal = moves.as_mask(holding.legal(board, repeat, state.maze, me, is_defender=False), len(ends.spot))
-    space = once(room.sum(-1, dtype=jnp.int16))
+    space = total(room, jnp.int16)
     columns = [
         *[column for distance in distances for column in _compared(distance, legal)],
         jnp.minimum(space / _ROOMY, 1),
@@ -68,7 +68,7 @@ def of_defender(board: Board, repeat: int, state: State, agent: int) -> Array:
     of_prey = survey.to_sites(prey)
     escapes = once(of_prey < survey.threat_times(survey.to_sites, others))
     mine = survey.arrival(ends, survey.to_sites)
-    taken = once((escapes & (mine <= of_prey)).sum(-1, dtype=jnp.int16))
+    taken = total(escapes & (mine <= of_prey), jnp.int16)
     power = survey.nearest_items(of_prey)[1]
     its_power = jnp.where(of_prey == power, mine, board.far)
     to_others = [board.between(state.maze, one.spot, ends.spot) for one in others]
@@ -81,7 +81,7 @@ def of_defender(board: Board, repeat: int, state: State, agent: int) -> Array:
     ]
     columns = [
         *[column for distance in distances for column in _compared(distance, legal)],
-        taken / (1 + once(escapes.sum(dtype=jnp.int16))),
+        taken / (1 + total(escapes, jnp.int16)),
         closeness(power / NODES_PER_TILE),
         1 / (1 + power / NODES_PER_TILE),
         closeness(survey.threat_times(lambda spot: board.between(state.maze, prey, spot), others) / 4),
@@ -121,8 +121,9 @@ class _Survey:
         junction, length = (board.at(table, maze, actor.spot, actor.heading) for table in board.corridors)
         direct, beyond = distances_from(actor.spot), distances_from(node(junction))
         length = length.astype(direct.dtype).reshape(length.shape + (1,) * (direct.ndim - length.ndim))
+        is_on_the_way = (direct <= length) & (beyond == length - direct)
         return once(
-            jnp.where((direct <= length) & (beyond == length - direct), direct, self._plus(beyond, length))
+            jnp.minimum(direct | (is_on_the_way.astype(direct.dtype) - 1), self._plus(beyond, length))
         )
 
     def threat_times(

@@ -1,12 +1,16 @@
 """What comes of making one request for several ticks."""
 
+import dataclasses
 import functools
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from pacjax.core import moves
+from pacjax.core.arrays import select
+from pacjax.core.player import Act, Player, View
 from pacjax.games.mspacman import rules
 from pacjax.games.mspacman.board import Board, exits, node
 from pacjax.games.mspacman.rules import Actor
@@ -30,6 +34,29 @@ def ends(board: Board, ticks: int, maze: Array, actor: Actor, *, is_defender: bo
     return Actor(
         *(board.at(table, maze, actor.spot, index) for table in _tables(board, ticks, is_defender)[1:])
     )
+
+
+@dataclasses.dataclass(frozen=True)
+class _Held:
+    """Its memory is the tick of its last decision, and that decision."""
+
+    act: Act
+    ticks: int
+
+    def __call__(
+        self, params: Any, memory: tuple[Array, Array], view: View, random: Array
+    ) -> tuple[Array, Any]:
+        state, now, agent = view.state, view.state.level_time, view.agent
+        actor = state.defenders[agent - 1] if agent else state.attacker
+        ways = legal(view.game.board, self.ticks, state.maze, actor, is_defender=agent > 0)
+        fresh, _ = self.act(params, None, dataclasses.replace(view, legal=ways), random)
+        memory = select((now < memory[0]) | (now >= memory[0] + self.ticks), (now, fresh), memory)
+        return memory[1], memory
+
+
+def held(player: Player, ticks: int) -> Player:
+    """A player with no memory, who decides as with `repeat=ticks` however often it is asked."""
+    return Player(_Held(player.act, ticks), player.params, (np.int16(rules.LEVEL_TICKS), np.int32(0)))
 
 
 @functools.lru_cache(8)

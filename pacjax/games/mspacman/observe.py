@@ -9,7 +9,7 @@ from jax import Array
 from pacjax.core import moves
 from pacjax.core.arrays import interleave, of_maze, once
 from pacjax.core.game import Observation
-from pacjax.games.mspacman import features, rules, tiles
+from pacjax.games.mspacman import features, outlook, rules, tiles
 from pacjax.games.mspacman.board import Board, column, row, tile
 from pacjax.games.mspacman.rules import DEFENDERS, Actor, State
 from pacjax.mazes.graph import NODES_PER_TILE
@@ -30,6 +30,7 @@ def observations(board: Board, repeat: int, *, for_defenders: bool) -> dict[str,
     marks = [1] * ATTACKER + [_HEADINGS * NODES_PER_TILE**2] * (1 + len(DEFENDERS))
     planes = np.stack([*(np.full(area, high) for high in marks), *on_planes.reshape(-1, area)], -1)
     relative = features.of_defender if for_defenders else features.of_attacker
+    further = outlook.of_defender if for_defenders else outlook.of_attacker
     return {
         "grid": Observation(
             functools.partial(grid, board, planes.shape[1]),
@@ -40,6 +41,7 @@ def observations(board: Board, repeat: int, *, for_defenders: bool) -> dict[str,
             high=np.array([1] * (board.items.capacity - len(numbers)) + numbers + own),
         ),
         "features": Observation(functools.partial(relative, board, repeat), low=-1, per_action=True),
+        "outlook": Observation(functools.partial(further, board), low=-1, per_action=True),
     }
 
 

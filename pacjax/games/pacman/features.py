@@ -4,14 +4,14 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import once
+from pacjax.core.arrays import once, total
 from pacjax.core.features import action_rows, bearing, closeness
 from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import CAPSULE, DOT, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, State
 from pacjax.games.pacman.survey import Survey
 
-_WARY_MOVES = 2  # a ghost whose scare ends this soon is already a threat
+WARY_MOVES = 2  # a ghost whose scare ends this soon is already a threat
 _ROOMY = 32  # tiles of free room beyond which more is no safer
 
 
@@ -22,7 +22,7 @@ def of_pacman(board: Board, state: State, agent: int) -> Array:
     targets = survey.spot(state.pacman, actions)
     here, distances = targets[moves.STOP], survey.from_spot(targets)
 
-    threats = [ghost.scared <= _WARY_MOVES for ghost in state.ghosts]
+    threats = [ghost.scared <= WARY_MOVES for ghost in state.ghosts]
     oncoming, threat_distances = [], jnp.full(len(board.spots), survey.far)
     for ghost, is_threat in zip(state.ghosts, threats, strict=True):
         spot, behind = survey.spot(ghost), survey.spot(ghost, moves.opposite(ghost.heading))
@@ -34,7 +34,7 @@ def of_pacman(board: Board, state: State, agent: int) -> Array:
 
     goals = [
         survey.nearest_item(distances, DOT),
-        survey.nearest_item(jnp.where(room, distances, survey.far), DOT),
+        survey.nearest_item(distances | (room.astype(distances.dtype) - 1), DOT),
         survey.nearest_item(distances, CAPSULE),
         survey.nearest_ghost(targets, threats),
         survey.nearest_ghost(targets, oncoming),
@@ -42,7 +42,7 @@ def of_pacman(board: Board, state: State, agent: int) -> Array:
     ]
     columns = [
         *[column for goal in goals for column in bearing(goal, goal[moves.STOP], survey.far)],
-        jnp.minimum(once(room.sum(-1, dtype=jnp.int16)) / _ROOMY, 1),
+        jnp.minimum(total(room, jnp.int16) / _ROOMY, 1),
         actions == moves.STOP,
         actions == moves.opposite(state.pacman.heading),
         rules.power(state) / SCARED_MOVES,

@@ -10,7 +10,7 @@ from pacjax.core import moves
 from pacjax.core.arrays import interleave, lookup, of_maze, once, pick
 from pacjax.core.bits import BitLayout
 from pacjax.core.game import Observation
-from pacjax.games.pacman import features, rules
+from pacjax.games.pacman import features, outlook, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, Actor, Ghost, State
 
@@ -28,11 +28,18 @@ def observations(board: Board, *, for_ghosts: bool) -> dict[str, Observation]:
     actor_highs += [*actor_highs, SCARED_MOVES] * board.num_ghosts
     flags_after = _differences(board).shape[1] + board.num_ghosts * for_ghosts
     vector_highs = [1] * (board.compact.capacity - len(actor_highs)) + actor_highs + [1] * flags_after
-    relative = features.of_ghost if for_ghosts else features.of_pacman
+    relative = (
+        {"features": features.of_ghost}
+        if for_ghosts
+        else {"features": features.of_pacman, "outlook": outlook.rows}
+    )
     return {
         "grid": Observation(functools.partial(grid, board), high=np.array(plane_highs)),
         "vector": Observation(functools.partial(vector, board), high=np.array(vector_highs)),
-        "features": Observation(functools.partial(relative, board), low=-1, per_action=True),
+        **{
+            kind: Observation(functools.partial(rows, board), low=-1, per_action=True)
+            for kind, rows in relative.items()
+        },
     }
 
 

@@ -41,7 +41,7 @@ def start(board: Board, random: Array) -> State:
     return State(
         maze=maze,
         pacman=Actor(row, column, jnp.uint8(STOP)),
-        ghosts=tuple(_at_home(board, maze, index) for index in range(board.num_ghosts)),
+        ghosts=tuple(at_home(board, maze, index) for index in range(board.num_ghosts)),
         items=of_maze(board.start_items, maze),
         dots_left=of_maze(board.num_dots, maze),
         score=jnp.int32(0),
@@ -138,7 +138,7 @@ def _collide(board: Board, state: State, index: int) -> State:
     touches = once((gap(ghost.row, state.pacman.row) | gap(ghost.column, state.pacman.column)) <= 1)
     eaten = once(touches & (ghost.scared > 0))
     kills = touches & ~eaten & ~is_won(state)
-    state = _with_ghost(state, index, select(eaten, _at_home(board, state.maze, index), ghost))
+    state = _with_ghost(state, index, select(eaten, at_home(board, state.maze, index), ghost))
     score = state.score + once(jnp.int16(GHOST_POINTS) * eaten + jnp.int16(DEATH_POINTS) * kills)
     return state.replace(score=score, lost=once(state.lost | kills))
 
@@ -149,7 +149,7 @@ def _exits(board: Board, maze: Array, actor: Actor) -> Array:
     )
 
 
-def _at_home(board: Board, maze: Array, index: int) -> Ghost:
+def at_home(board: Board, maze: Array, index: int) -> Ghost:
     row, column = (of_maze(axis, maze) for axis in board.ghost_starts[:, index].T)
     return Ghost(row, column, heading=jnp.uint8(STOP), scared=jnp.uint8(0))
 

@@ -5,7 +5,7 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import lookup, of_maze, once
+from pacjax.core.arrays import least, lookup, of_maze, once
 from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import Board
 from pacjax.games.pacman.rules import Actor, State
@@ -36,8 +36,8 @@ class Survey:
 
     def nearest_item(self, distances: Array, kind: int) -> Array:
         """The least of `distances` at a spot where an item of this kind is left."""
-        reachable = jnp.where(self._items == kind, distances[..., : self._item_spots], self.far)
-        return once(jnp.min(reachable, -1)).astype(jnp.int32)
+        elsewhere = once(-(self._items != kind).astype(distances.dtype))
+        return least(distances[..., : self._item_spots] | elsewhere).astype(jnp.int32)
 
     def nearest_ghost(self, spot: Array, counts: list[Array]) -> Array:
         """The distance to the nearest of the ghosts for which `counts` is true."""

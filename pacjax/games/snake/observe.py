@@ -8,8 +8,9 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import interleave, lookup, once
+from pacjax.core.features import widened
 from pacjax.core.game import Observation
-from pacjax.games.snake import rules
+from pacjax.games.snake import outlook, rules
 from pacjax.games.snake.rules import State
 
 _BYTE = 255
@@ -23,6 +24,7 @@ def observations(size: int) -> dict[str, Observation]:
         "grid": Observation(functools.partial(grid, size), high=np.array([min(cells, _BYTE), 1, 1])),
         "vector": Observation(vector, high=cells + 1),
         "features": Observation(functools.partial(features, size), low=-1, per_action=True),
+        "outlook": Observation(functools.partial(with_outlook, size), low=-1, per_action=True),
         "flat": Observation(flat, high=3),
     }
 
@@ -45,8 +47,8 @@ def vector(state: State, agent: int) -> Array:
 
 def flat(state: State, agent: int) -> Array:
     """uint8, a number a cell: 0 free, 1 head, 2 body, 3 pellet."""
-    kinds = [state.rank == 0, state.rank < state.length, rules.has_pellet(state, state.rank)]
-    return jnp.select(kinds, [1, 2, 3], 0).astype(jnp.uint8)
+    is_body, is_pellet = rules.moves_until_free(state, state.rank) > 0, rules.has_pellet(state, state.rank)
+    return np.uint8(2) * is_body - (state.rank == 0) + np.uint8(3) * is_pellet
 
 
 def features(size: int, state: State, agent: int) -> Array:
@@ -77,6 +79,10 @@ def features(size: int, state: State, agent: int) -> Array:
         jnp.full(way.shape, state.length / (size * size)),
     ]
     return once(jnp.concatenate([windows, once(jnp.stack(extras, 1, dtype=jnp.float32))], 1)).reshape(-1)
+
+
+def with_outlook(size: int, state: State, agent: int) -> Array:
+    return widened(features(size, state, agent), *outlook.columns(size, state))
 
 
 def _window_offsets(stride: int) -> np.ndarray:

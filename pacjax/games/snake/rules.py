@@ -97,8 +97,13 @@ def is_full(state: State) -> Array:
 
 
 def pellet_cell(size: int, state: State) -> tuple[Array, Array]:
+    return cell_of(size, state, state.pellet)
+
+
+def cell_of(size: int, state: State, rank: Array) -> tuple[Array, Array]:
+    """Its row and column."""
     cells = np.arange(size * size, dtype=state.rank.dtype)
-    cell = jnp.max(jnp.where(has_pellet(state, state.rank), cells, 0)).astype(jnp.int32)
+    cell = jnp.max(jnp.where(state.rank == once(rank.astype(cells.dtype)), cells, 0)).astype(jnp.int32)
     return once(jnp.divmod(cell, size))
 
 

@@ -1,0 +1,72 @@
+"""What lies beyond the window of `features`: the free cells that each action leads into, as they are now."""
+
+import functools
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from pacjax.core import moves
+from pacjax.core.arrays import least, once
+from pacjax.core.bits import BitLayout
+from pacjax.core.features import closeness, is_least
+from pacjax.games.snake import rules
+from pacjax.games.snake.rules import State
+from pacjax.mazes.flood import NO_WAY, flood
+
+
+def columns(size: int, state: State) -> tuple[Array, list[Array]]:
+    """Which actions do not kill at once, and their columns."""
+    way = rules.steer(state, jnp.array(moves.DIRECTIONS, jnp.int32))
+    row, column, rank = rules.cell_ahead(size, state, way)
+    is_safe, eats = ~rules.is_fatal(state, rank), rank == state.pellet
+
+    stride = size + 1  # one column of wall serves both sides
+    layout = BitLayout.for_floods((size + 2) * stride, stride)
+
+    def walled(cells: Array) -> Array:
+        flat = jnp.pad(cells.reshape(size, size), ((1, 0), (0, 1))).reshape(-1)
+        return once(jnp.pad(flat, (0, layout.capacity - len(flat))))
+
+    def place(row: Array, column: Array) -> Array:
+        return (row + 1) * stride + column
+
+    body = rules.moves_until_free(state, state.rank)
+    tail = rules.cell_of(size, state, state.length - 1)
+    goals = jnp.stack([place(*rules.pellet_cell(size, state)), place(*tail)])
+    fill = functools.partial(flood, layout, stride, layout.repack(walled(body <= 1)), goals=goals)
+    distances, reached = jax.vmap(fill)(place(row, column))
+    to_pellet, to_tail = (jnp.where(is_safe, distance, NO_WAY) for distance in distances.T)
+    room, free = once(lax.population_count(reached).sum(1, dtype=jnp.int32)), size * size - state.length + 1
+
+    # The moves until the first piece of the body that borders on this room has gone.
+    cells = jnp.pad(jax.vmap(layout.unpack)(reached), ((0, 0), (stride, stride)))
+    shore = functools.reduce(
+        jnp.bitwise_or, [cells[:, stride + step :][:, : layout.capacity] for step in (-stride, -1, 1, stride)]
+    )
+    opens = least(once((walled(body) - 1) | (shore.astype(body.dtype) - 1))).astype(jnp.int32)
+    slack = room - eats - jnp.minimum(opens, state.length)
+
+    down, right = moves.offset(way)
+    middle = np.float32(size - 1) / 2
+    return is_safe, [
+        to_pellet < NO_WAY,
+        closeness(to_pellet),
+        is_least(to_pellet, is_safe),
+        to_tail < NO_WAY,
+        closeness(to_tail),
+        1 / (1 + to_tail),
+        is_least(-(to_tail % NO_WAY), is_safe),
+        room / free,
+        closeness(room),
+        1 / (1 + free - room),
+        closeness(free),
+        1 / free,
+        slack / (jnp.abs(slack) + 2),
+        slack > 0,
+        ((row - middle) * down + (column - middle) * right) / middle,
+        ((row - middle) * right - (column - middle) * down) / middle,
+        (to_pellet & 1) == 1,
+        (to_tail & 1) == 1,
+    ]
