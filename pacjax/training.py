@@ -49,10 +49,8 @@ def resume(
     quiet: bool = False,
 ) -> Run:
     """Goes on from the last checkpoint. A new budget counts from the start of the run."""
-    folder, budget = (
-        Run(Path(path).expanduser()),
-        {"steps": steps, "minutes": minutes, "generations": generations},
-    )
+    folder = Run(Path(path).expanduser())
+    budget = {"steps": steps, "minutes": minutes, "generations": generations}
     configs = {run: Config.of(**overlaid(run.config.flat(), budget)) for run in folder.seeds}
     with progress_bar(quiet=quiet or not hosts.is_first()) as report:
         loop.train(folder.path, configs, report)

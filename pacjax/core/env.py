@@ -122,9 +122,8 @@ class Env:
     def begin(self, stream: Stream, player: Player) -> Episode:
         """A new episode, up to the first turn of the seat, which `player` fills."""
         players = {self.seat: player, **self.opponents}
-        return rounds.play_turns(self.game, players, rounds.begin(self.game, players, stream), self._opening)[
-            0
-        ]
+        episode = rounds.begin(self.game, players, stream)
+        return rounds.play_turns(self.game, players, episode, self._opening)[0]
 
     def play(self, episode: Episode, player: Player) -> tuple[Episode, Outcome]:
         """A round of an episode that has not yet been reported as done."""
@@ -147,9 +146,8 @@ class Env:
         return self.restart_if(outcome.done, final, self.puppet()), final, outcome
 
     def rewards(self, before: Episode, after: Episode) -> Array:
-        return self._by_agent(lambda agent: self.game.reward(before.game, after.game, agent)).astype(
-            jnp.float32
-        )
+        rewards = self._by_agent(lambda agent: self.game.reward(before.game, after.game, agent))
+        return rewards.astype(jnp.float32)
 
     def restart_if(self, done: Array, episode: Episode, player: Player) -> Episode:
         if isinstance(self.game, Crowd):  # whose state is too large to pass over in every round

@@ -1,11 +1,19 @@
 """The parts of which games build their `features`: a row of numbers for each action."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core.arrays import once
+from pacjax.core.game import Observation
+
+
+def by_action(rows: Callable[..., Array], *arguments: Any) -> Observation:
+    """The observation `rows(*arguments, state, agent)`."""
+    return Observation(functools.partial(rows, *arguments), low=-1, per_action=True)
 
 
 def action_rows(legal: Array, columns: Sequence[Array]) -> Array:
@@ -21,7 +29,8 @@ def widened(rows: Array, legal: Array, columns: Sequence[Array]) -> Array:
 
 
 def is_least(values: Array, legal: Array) -> Array:
-    return values == once(jnp.where(legal, values, values.max()).min())
+    """Whether no legal action has a smaller int32."""
+    return values == once(jnp.where(legal, values, jnp.iinfo(jnp.int32).max).min())
 
 
 def closeness(distance: Array) -> Array:

@@ -63,9 +63,8 @@ class SelfPlay(Learner[League]):
             results.append(learner.update(own, key, progress))
             weights = learner.weights(results[-1][0])
             pools.append(jax.tree.map(lambda past, now: past.at[era % size].set(now), pool, weights))
-        return League(tuple(result[0] for result in results), tuple(pools), state.updates + 1), *results[0][
-            1:
-        ]
+        sides, tallies, figures = zip(*results, strict=True)
+        return League(sides, tuple(pools), state.updates + 1), tallies[0], figures[0]
 
     def weights(self, state: League) -> Params:
         return self.sides[0].weights(state.sides[0])

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array, lax
 
 from pacjax.core import moves
@@ -128,6 +127,6 @@ def _race(
     start = Race(
         ghosts, runner, runner, jnp.zeros_like(runner), [jnp.full_like(runner, _HORIZON)] * len(goals)
     )
-    end, room = lax.scan(stage, start, np.arange(0, _HORIZON, _STAGE))
+    end, room = lax.scan(stage, start, jnp.arange(0, _HORIZON, _STAGE))
     times = [end.lasts.max(0), *(rounds.min(0) for rounds in end.waits)]
     return once((jnp.moveaxis(room, -1, 0), *(rounds.T.astype(jnp.int32) for rounds in times)))

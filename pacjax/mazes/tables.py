@@ -1,5 +1,7 @@
 """What games look up about a maze, worked out once on the host."""
 
+import functools
+
 import numpy as np
 
 from pacjax.core.moves import COLUMN_STEP, DIRECTIONS, ROW_STEP
@@ -34,8 +36,14 @@ def graph_distances(links: np.ndarray, nodes: np.ndarray) -> np.ndarray:
 
     The type is uint8 where that is enough, else uint16. Its largest value means that there is no way.
     """
+    return _graph_distances(links.astype(np.int32).tobytes(), links.shape, tuple(nodes.tolist()))
+
+
+@functools.lru_cache(2)  # a command builds its game several times
+def _graph_distances(content: bytes, shape: tuple[int, ...], numbers: tuple[int, ...]) -> np.ndarray:
     from scipy.sparse import csgraph, csr_array
 
+    links, nodes = np.frombuffer(content, np.int32).reshape(shape), np.array(numbers)
     far = np.iinfo(np.uint16).max
     table = np.empty((len(links), len(nodes), len(nodes)), np.uint16)
     longest = 0

@@ -123,10 +123,8 @@ class Job:
     def _save_events(self, rows: Sequence[dict[str, float]]) -> None:
         if not rows:
             return
-        folder, writer_type = (
-            self.run.path / "tensorboard",
-            import_extra("tensorboardX", "tensorboard").SummaryWriter,
-        )
+        folder = self.run.path / "tensorboard"
+        writer_type = import_extra("tensorboardX", "tensorboard").SummaryWriter
         first = int(rows[0]["steps"])
         with writer_type(str(folder), purge_step=first, filename_suffix=f".{first:015}") as writer:
             for row in rows:

@@ -120,10 +120,8 @@ class Sitting:
         """Ends the generation as it stands, and plays its children."""
         if self.can_breed and isinstance(self.env.game, Crowd):
             options = ga.GAOptions(parents=min(ga.GAOptions.parents, len(self.env.agents)))
-            ranking, key = (
-                self.env.game.ranking(self.episode.game),
-                jax.random.fold_in(self._key, self._episodes),
-            )
+            ranking = self.env.game.ranking(self.episode.game)
+            key = jax.random.fold_in(self._key, self._episodes)
             self._use(ga.bred(options, self._player.params, ranking, key), is_shared=False)
             self.generation = (self.generation or len(self._generations) or 1) + 1
             self.restart()

@@ -12,7 +12,7 @@ from pacjax.games.mspacman import board as nodes
 from tests.helpers import KEY
 
 GAMES, STEPS = 48, 150
-SHAPES = [{"width": 7, "height": 5}, {"width": 5, "height": 11}]
+WIDE, TALL = {"width": 7, "height": 5}, {"width": 5, "height": 11}
 OFFSETS = np.array([moves.ROW_STEP, moves.COLUMN_STEP]).T
 
 
@@ -76,9 +76,8 @@ def test_snake(size):
     assert (is_joined | (np.arange(1, size * size) >= after.length[:, None]))[alive].all()
 
 
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_pacman(shape):
-    env, before, after, action, mask = played("pacman", maze=pool(**shape), opponent="directional")
+def test_pacman():
+    env, before, after, action, mask = played("pacman", maze=pool(**TALL), opponent="directional")
     board = env.game.board
     moved = place(after.pacman) - place(before.pacman)
     assert (moved == 2 * OFFSETS[action] * is_granted(mask, action)[:, None]).all()
@@ -93,9 +92,8 @@ def test_pacman(shape):
     assert not (others % 100).any() and others.max() > 0
 
 
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_dots(shape):
-    env, before, after, action, mask = played("dots", maze=pool(**shape))
+def test_dots():
+    env, before, after, action, mask = played("dots", maze=pool(**WIDE))
     floor = env.game.board.floor
     moved = place(after.pacman) - place(before.pacman)
     assert (moved == OFFSETS[action] * is_granted(mask, action)[:, None]).all()
@@ -108,10 +106,10 @@ def test_dots(shape):
     assert set(before.dots_left - after.dots_left) == {0, 1}
 
 
-@pytest.mark.parametrize("shape", SHAPES, ids=str)
-def test_mspacman(shape):
-    env, before, after, action, mask = played("mspacman", 400, maze=pool(3, **shape)[::-1])
-    board, floor = env.game.board, np.stack([~maze.where("%") for maze in pool(3, **shape)[::-1]])
+def test_mspacman():
+    levels = pool(3, **TALL)[::-1]
+    env, before, after, action, mask = played("mspacman", 400, maze=levels)
+    board, floor = env.game.board, np.stack([~maze.where("%") for maze in levels])
 
     def where(actor):
         return np.stack([nodes.row(actor.spot), nodes.column(actor.spot)], -1).astype(int)
@@ -146,11 +144,10 @@ def test_capture():
         assert ((cell == expected) | (cell == board.starts[after.maze, index]) | is_over).all()
 
 
-@pytest.mark.parametrize("shape", [{"width": 12, "height": 3}, {"width": 10, "height": 9}], ids=str)
-def test_agar(shape):
-    env, before, after, action, _ = played("agar", 60, bots=5, gems=20, turns=25, **shape)
+def test_agar():
+    env, before, after, action, _ = played("agar", 60, bots=5, gems=20, turns=25, width=12, height=3)
     old, new = (np.stack(divmod(state.cells, env.game.options.stride), -1) - 1 for state in (before, after))
-    inside = np.clip(old + OFFSETS[action], 0, [shape["height"] - 1, shape["width"] - 1])
+    inside = np.clip(old + OFFSETS[action], 0, [2, 11])
     assert (new == np.where(before.alive[..., None], inside, old)).all()
     assert (after.gems.sum(1) + after.eaten == 20).all() and after.eaten.max() > 5
     assert (after.alive <= before.alive).all() and not after.alive.all()

@@ -135,7 +135,7 @@ def test_the_policy_of_ppo_takes_the_likeliest_action_or_draws_one(is_sampled):
     learner = learner_for("ppo", env, hidden=(), sampled_policy=is_sampled)
     copying = {"Dense_0": {"kernel": jnp.zeros((4, 2)).at[3, 1].set(2.0), "bias": jnp.array([1.0, 0])}}
     right = play_episodes(env, Player(learner.blueprint, copying), KEY, 2000).score.mean() / (1 + 2 + 3)
-    assert right == pytest.approx(jax.nn.sigmoid(1.0) if is_sampled else 1, abs=0.03)
+    assert right == pytest.approx(1 / (1 + np.exp(-1)) if is_sampled else 1, abs=0.03)
 
 
 OTHER_VALUES = {

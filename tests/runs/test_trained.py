@@ -13,12 +13,11 @@ from tests.helpers import ROOT
 
 FILES = sorted((ROOT / "pacjax" / "runs" / "trained").glob("*.safetensors"))
 
-# No script of its seat reaches a floor, but for `cycle`, which takes several times as long.
 FLOORS = [
     ("snake", {}, 200, "win_rate", 0.96),
     ("snake", {"size": 10, "max_steps": 3000}, 8, "mean_score", 80),
     ("pacman", {"maze": "random:0-15", "opponent": "directional"}, 64, "win_rate", 0.75),
-    ("pacman", {"seat": "ghosts"}, 64, "win_rate", 0.8),
+    ("pacman", {"seat": "ghosts", "maze": "random:0-15"}, 64, "win_rate", 0.8),
     ("dots", {}, 16, "win_rate", 0.8),
     ("mspacman", {"repeat": 4, "max_steps": 2000}, 8, "mean_score", 10_000),
     ("mspacman", {"seat": "defenders", "repeat": 4}, 16, "mean_score", -5000),

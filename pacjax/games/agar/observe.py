@@ -7,14 +7,16 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import least, lookup, once, side_by_side
-from pacjax.core.features import action_rows, bearing, closeness
+from pacjax.core.arrays import interleave, least, lookup, once, side_by_side
+from pacjax.core.features import action_rows, bearing, by_action, closeness
 from pacjax.core.game import Observation
+from pacjax.core.planes import marked, status_marks
 from pacjax.games.agar import rules
 from pacjax.games.agar.options import AgarOptions
 from pacjax.games.agar.rules import State
 
 FAR = 2**16 - 1
+_OWN, _PLANES = 3, 5  # of `grid`
 _BYTE = 255
 
 
@@ -36,7 +38,7 @@ def observations(options: AgarOptions) -> dict[str, Observation]:
         "vector": Observation(
             functools.partial(vector, options, np.min_scalar_type(max(highs))), high=np.array(highs)
         ),
-        "features": Observation(functools.partial(features, options), low=-1, per_action=True),
+        "features": by_action(features, options),
         "adjacent": Observation(functools.partial(adjacent, options), low=-1),
         "offsets": Observation(functools.partial(offsets, options), low=-reach, high=reach),
     }
@@ -49,17 +51,16 @@ def grid(options: AgarOptions, state: Sight, bot: Array) -> Array:
         jnp.zeros(len(state.gems), jnp.int32),
         state.alive * (1 + state.strengths.astype(jnp.int32)),
     )
-    planes = [
-        state.gems,
-        blank.at[state.cells].add(state.alive),
-        blank.at[state.cells].max(shown),
-        blank.at[state.cells[bot]].set(shown[bot]),
-        blank.at[options.stride + np.arange(1, 3)].set(
-            jnp.stack(divmod(options.turns - state.turn, _BYTE + 1))
-        ),
+    crowding, strongest = blank.at[state.cells].add(state.alive), blank.at[state.cells].max(shown)
+    shared = [
+        once(jnp.minimum(plane, _BYTE).astype(jnp.uint8).reshape(-1, options.stride)[1:-1, 1:-1]).reshape(-1)
+        for plane in (state.gems, crowding, strongest)
     ]
-    image = jnp.stack([jnp.minimum(plane, _BYTE).astype(jnp.uint8) for plane in planes], -1)
-    return image.reshape(-1, options.stride, len(planes))[1:-1, 1:-1]
+    shape = options.height, options.width, _PLANES
+    row, column = rules.coordinates(options, state.cells[bot])
+    marks = [((row * options.width + column) * _PLANES + _OWN, jnp.minimum(shown[bot], _BYTE))]
+    marks += status_marks(divmod(options.turns - state.turn, _BYTE + 1), shape, _OWN + 1)
+    return marked(interleave(shared, _PLANES).reshape(-1), marks).reshape(shape)
 
 
 def vector(options: AgarOptions, dtype: np.dtype, state: Sight, bot: Array) -> Array:

@@ -168,6 +168,5 @@ def _fight(
         attacker = jnp.where(is_calm, 0, attacker + ~goes_on)
         return strengths, deaths, is_rival, attacker, jnp.where(goes_on, other, -1)
 
-    return lax.while_loop(lambda brawl: brawl[2].any(), bout, (*bots, is_rival, jnp.int32(0), jnp.int32(-1)))[
-        :2
-    ]
+    first = *bots, is_rival, jnp.int32(0), jnp.int32(-1)
+    return lax.while_loop(lambda brawl: brawl[2].any(), bout, first)[:2]

@@ -109,10 +109,8 @@ class _Mind:
     def __init__(self, params: dict[str, Array], memory: Memory, survey: Survey) -> None:
         self.params, self.memory, self.survey, self.stage = params, memory, survey, memory.stage
         self.board, self.state, self.me, self.mate = survey.board, survey.state, survey.me, survey.mate
-        self.threats, self.watched = (
-            survey.ghosts(params["threat_timer"]),
-            survey.ghosts(params["watch_timer"]),
-        )
+        self.threats = survey.ghosts(params["threat_timer"])
+        self.watched = survey.ghosts(params["watch_timer"])
         self.is_threatened = survey.nearest(self.me.cell, self.threats) <= params["threat_range"]
         self.danger = survey.danger(params["threat_timer"])
         self.dots_left = rules.dots_to_eat(self.state, survey.index)

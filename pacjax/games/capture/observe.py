@@ -4,7 +4,6 @@ Mirrored, the board is given a half turn, so that Blue sees what Red would.
 """
 
 import functools
-import math
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,7 +11,9 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import interleave, of_maze, once
+from pacjax.core.features import by_action
 from pacjax.core.game import Observation
+from pacjax.core.planes import marked, status_marks, with_status
 from pacjax.games.capture import features, outlook, rules
 from pacjax.games.capture.board import AGENTS, NO_CELL, Board
 from pacjax.games.capture.rules import SCARED_MOVES, SONAR_NOISE, Agent, Sight
@@ -24,32 +25,25 @@ _WALL = 2  # in `vector`, where a dot is 1
 
 def observations(board: Board, length: int, *, mirrored: bool) -> dict[str, Observation]:
     status = _status_highs(board, length)
-    on_planes = np.ones(_status_planes(board) * board.area, int)
-    on_planes[: len(status)] = status
-    planes = [np.full(board.area, high) for high in [1] * ITSELF + [moves.STOP + 1] * len(AGENTS)]
-    grid_highs = np.stack([*planes, *on_planes.reshape(-1, board.area)], -1).reshape(
-        board.height, board.width, -1
+    grid_highs = with_status(
+        (board.height, board.width), [1] * ITSELF + [moves.STOP + 1] * len(AGENTS), status
     )
     place = [board.width - 1, board.height - 1]
     places = [*place, moves.STOP] * len(AGENTS) + place * board.start_capsules.shape[1]
     return {
-        "grid": Observation(functools.partial(grid, board, mirrored), high=grid_highs),
+        "grid": Observation(functools.partial(grid, board, grid_highs.shape, mirrored), high=grid_highs),
         "vector": Observation(
             functools.partial(vector, board, mirrored), high=np.array([_WALL] * board.area + places + status)
         ),
-        "features": Observation(
-            functools.partial(features.rows, board, length, mirrored), low=-1, per_action=True
-        ),
-        "outlook": Observation(
-            functools.partial(outlook.rows, board, length, mirrored), low=-1, per_action=True
-        ),
+        "features": by_action(features.rows, board, length, mirrored),
+        "outlook": by_action(outlook.rows, board, length, mirrored),
     }
 
 
-def grid(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
+def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: Sight, index: int) -> Array:
     """[height, width, planes]: walls, dots, capsules, its own half, and each agent in sight as 1 + its
     heading. The last plane starts with the status."""
-    cells, area, planes = board.cells, board.area, ITSELF + len(AGENTS) + _status_planes(board)
+    cells, area, planes = board.cells, board.area, shape[-1]
     walls = of_maze((~board.open).astype(np.uint8), sight.maze)
     scenery = [walls, cells.unpack(sight.dots), jnp.zeros_like(walls), jnp.asarray(board.halves[index % 2])]
     turned = (slice(None, None, -1), slice(None)) if mirrored else (slice(None), slice(None, None, -1))
@@ -66,25 +60,8 @@ def grid(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
     marks += [
         mark(agent.cell, plane, 1 + _heading(mirrored, agent)) for plane, agent in enumerate(agents, ITSELF)
     ]
-    first = ITSELF + len(AGENTS)
-    marks += [
-        (jnp.int32(n % area * planes + first + n // area), value)
-        for n, value in enumerate(_status(board, sight, index))
-    ]
-    spots, values = once(
-        (
-            jnp.stack([spot for spot, _ in marks]),
-            jnp.stack([value.astype(_type(board)) for _, value in marks]),
-        )
-    )
-    image = (
-        interleave(upright, planes)
-        .reshape(-1)
-        .astype(_type(board))
-        .at[spots]
-        .add(values, mode="promise_in_bounds")
-    )
-    return once(image).reshape(board.height, board.width, planes)
+    marks += status_marks(_status(board, sight, index), shape, ITSELF + len(AGENTS))
+    return marked(interleave(upright, planes).reshape(-1).astype(_type(board)), marks).reshape(shape)
 
 
 def vector(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
@@ -116,10 +93,6 @@ def _status_highs(board: Board, length: int) -> list[int]:
     dots = max(1, int(board.total_dots.max()))
     agent = [1, SCARED_MOVES, dots, dots, board.width + board.height + 2 * SONAR_NOISE]
     return [*agent * len(AGENTS), 1, max(1, (length + 1) // _BYTE), _BYTE - 1]
-
-
-def _status_planes(board: Board) -> int:
-    return math.ceil(len(_status_highs(board, 0)) / board.area)
 
 
 def _type(board: Board) -> np.dtype:

@@ -6,7 +6,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import least, of_maze, once
-from pacjax.core.features import action_rows, closeness, widened
+from pacjax.core.features import action_rows, closeness, is_least, widened
 from pacjax.games.dots import rules
 from pacjax.games.dots.board import DOT, QUARTERS, Board
 from pacjax.games.dots.rules import CATCH_RANGE, Actor, Place, State
@@ -34,7 +34,7 @@ def rows(board: Board, state: State, agent: int) -> Array:
         oncoming = jnp.minimum(oncoming, jnp.where(soon <= now + QUARTERS, soon, _FAR))
     margins = [clearance(board, state, steps) for steps in _LOOK_AHEAD]
     columns = [
-        to_dot == jnp.where(legal, to_dot, rules.NEVER).min(),
+        is_least(to_dot, legal),
         closeness(to_dot / QUARTERS),
         ways == moves.opposite(state.pacman.heading),
         *[1 / (1 + jnp.maximum(margin, 0)) for margin in margins],

@@ -8,7 +8,9 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import interleave, once
+from pacjax.core.features import by_action
 from pacjax.core.game import Observation
+from pacjax.core.planes import marked
 from pacjax.games.dots import features, inputs, rules
 from pacjax.games.dots.board import DOT, QUARTERS, WALL, Board
 from pacjax.games.dots.options import DotsOptions
@@ -29,8 +31,8 @@ def observations(board: Board, options: DotsOptions) -> dict[str, Observation]:
             functools.partial(vector, board),
             high=np.array([DOT] * (board.height * board.width) + actor_highs),
         ),
-        "features": Observation(functools.partial(features.rows, board), low=-1, per_action=True),
-        "outlook": Observation(functools.partial(features.outlook, board), low=-1, per_action=True),
+        "features": by_action(features.rows, board),
+        "outlook": by_action(features.outlook, board),
         "neat": Observation(functools.partial(inputs.neat, board, options), low=-bound, high=bound),
     }
 
@@ -40,13 +42,12 @@ def grid(board: Board, state: State, agent: int) -> Array:
     + 5 times its place in the tile."""
     tiles, actors = state.tiles[: board.height * board.width], (state.pacman, *state.ghosts)
     planes = 2 + len(actors)
-    spots = [rules.upper_left_tile(board, actor) * planes + plane for plane, actor in enumerate(actors, 2)]
-    values = [rules.is_present(actor) * (1 + actor.heading + _HEADINGS * _place(actor)) for actor in actors]
+    marks = []
+    for plane, actor in enumerate(actors, 2):
+        value = rules.is_present(actor) * (1 + actor.heading + _HEADINGS * _place(actor))
+        marks.append((rules.upper_left_tile(board, actor) * planes + plane, value))
     image = interleave([tiles == WALL, tiles == DOT], planes).reshape(-1)
-    image = image.at[once(jnp.stack(spots))].add(
-        once(jnp.stack(values).astype(jnp.uint8)), mode="promise_in_bounds"
-    )
-    return once(image).reshape(board.height, board.width, planes)
+    return marked(image, marks).reshape(board.height, board.width, planes)
 
 
 def vector(board: Board, state: State, agent: int) -> Array:

@@ -170,9 +170,8 @@ def _visit(board: Board, state: State) -> tuple[State, Array]:
     tile, bit = once((upper_left_tile(board, state.pacman), bit))
     seen = lookup(state.visited, tile)
     is_new, visited = once(seen & bit == 0), put(state.visited, tile, seen | bit)
-    return state.replace(
-        visited=visited, num_visited=state.num_visited + is_new
-    ), NEW_POSITION_REWARD * is_new
+    state = state.replace(visited=visited, num_visited=state.num_visited + is_new)
+    return state, NEW_POSITION_REWARD * is_new
 
 
 def _eat(board: Board, options: DotsOptions, state: State) -> tuple[State, Array]:

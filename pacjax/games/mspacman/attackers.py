@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import least, of_maze, once, select
+from pacjax.core.arrays import least, once, select
 from pacjax.core.player import Player, View
 from pacjax.games.mspacman import rules
 from pacjax.games.mspacman.board import Board, exits
@@ -58,14 +58,10 @@ def devastator(params: dict[str, Array], mind: Mind, view: View, random: Array) 
             found = once(select(is_nearer, Target(spot, distance, way), found))
         return found
 
-    spots, numbers = [one.spot for one in state.defenders], range(board.num_power)
+    spots = [one.spot for one in state.defenders]
     prey = nearest(spots, [one.vulnerable > 0 for one in state.defenders], safe)
     threat = nearest(spots, is_threat, jnp.int32(~0))
-    power = nearest(
-        [of_maze(board.item_nodes[:, n].clip(0).astype(np.uint32), state.maze) for n in numbers],
-        [board.items.contains(state.items, jnp.int32(n)) for n in numbers],
-        safe,
-    )
+    power = nearest(*rules.power_pills(board, state), safe)
 
     mode = jnp.where(~power.exists | (mind.mode == HOLD) & (power.spot != mind.held), FREE, mind.mode)
     hunts = (mode == FREE) & (prey.distance <= params["prey_range"])

@@ -8,7 +8,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import added, least, of_maze, once, total
-from pacjax.core.features import action_rows, closeness
+from pacjax.core.features import action_rows, closeness, is_least
 from pacjax.games.mspacman import holding, rules
 from pacjax.games.mspacman.board import Board, node
 from pacjax.games.mspacman.rules import CONTACT_RANGE, Actor, Defender, State
@@ -96,8 +96,7 @@ def _compared(ticks: Array, legal: Array) -> list[Array]:
     """How close a goal is, on a steep and a gentle scale, and whether no move ends nearer."""
     ticks = once(jnp.minimum(ticks.astype(jnp.int32), _FAR))
     exists, tiles = ticks < _FAR, ticks / NODES_PER_TILE
-    is_best = ticks == once(jnp.where(legal, ticks, _FAR).min())
-    return [exists / (1 + tiles), exists * closeness(tiles), exists & is_best]
+    return [exists / (1 + tiles), exists * closeness(tiles), exists & is_least(ticks, legal)]
 
 
 class _Survey:

@@ -63,10 +63,8 @@ def held(player: Player, ticks: int) -> Player:
 def _tables(board: Board, ticks: int, is_defender: bool) -> tuple[np.ndarray, ...]:
     """[maze, node, heading] of sets; and [maze, node, heading and request] of spots and of headings."""
     shape = (*board.spots.shape, len(_WAYS), len(_WAYS))
-    spots, heading = (
-        np.broadcast_to(board.spots[..., None, None], shape),
-        np.broadcast_to(_WAYS[:, None], shape),
-    )
+    spots = np.broadcast_to(board.spots[..., None, None], shape)
+    heading = np.broadcast_to(_WAYS[:, None], shape)
     was_granted = np.zeros(shape, bool)
     for _ in range(ticks):
         ways = exits(spots)

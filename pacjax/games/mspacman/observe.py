@@ -7,8 +7,10 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, of_maze, once
+from pacjax.core.arrays import interleave, of_maze
+from pacjax.core.features import by_action
 from pacjax.core.game import Observation
+from pacjax.core.planes import marked, status_marks, with_status
 from pacjax.games.mspacman import features, outlook, rules, tiles
 from pacjax.games.mspacman.board import Board, column, row, tile
 from pacjax.games.mspacman.rules import DEFENDERS, Actor, State
@@ -24,45 +26,29 @@ def observations(board: Board, repeat: int, *, for_defenders: bool) -> dict[str,
     status = _status_highs() + own
     actor = [int(board.places[..., 0].max()), int(board.places[..., 1].max()), _HEADINGS - 1]
     numbers = actor * (1 + len(DEFENDERS)) + _status_highs()
-    area = board.height * board.width
-    on_planes = np.ones(-(-len(status) // area) * area, int)
-    on_planes[: len(status)] = status
     marks = [1] * ATTACKER + [_HEADINGS * NODES_PER_TILE**2] * (1 + len(DEFENDERS))
-    planes = np.stack([*(np.full(area, high) for high in marks), *on_planes.reshape(-1, area)], -1)
+    highs = with_status((board.height, board.width), marks, status)
     relative = features.of_defender if for_defenders else features.of_attacker
     further = outlook.of_defender if for_defenders else outlook.of_attacker
     return {
-        "grid": Observation(
-            functools.partial(grid, board, planes.shape[1]),
-            high=planes.reshape(board.height, board.width, -1),
-        ),
+        "grid": Observation(functools.partial(grid, board, highs.shape), high=highs),
         "vector": Observation(
             functools.partial(vector, board),
             high=np.array([1] * (board.items.capacity - len(numbers)) + numbers + own),
         ),
-        "features": Observation(functools.partial(relative, board, repeat), low=-1, per_action=True),
-        "outlook": Observation(functools.partial(further, board), low=-1, per_action=True),
+        "features": by_action(relative, board, repeat),
+        "outlook": by_action(further, board),
     }
 
 
-def grid(board: Board, planes: int, state: State, agent: int) -> Array:
+def grid(board: Board, shape: tuple[int, ...], state: State, agent: int) -> Array:
     """uint8[height, width, planes]: walls, pills, power pills, the attacker and each defender. An actor's
     value is 1 + its heading + 4 times its place in the tile. The last plane starts with the status."""
-    area, items = board.height * board.width, tiles.items(board, state)
-    walls = of_maze(~tiles.floor(board).reshape(-1, area), state.maze)
-    first = ATTACKER + 1 + len(DEFENDERS)
+    planes, items = shape[-1], tiles.items(board, state)
+    walls = of_maze(~tiles.floor(board).reshape(-1, board.height * board.width), state.maze)
     marks = [_mark(board, planes, plane, one) for plane, one in enumerate(_actors(state), ATTACKER)]
-    marks += [
-        (jnp.uint32(n % area * planes + first + n // area), value)
-        for n, value in enumerate([*_status(state), *_identity(agent)])
-    ]
-    places, values = once(
-        (jnp.stack([place for place, _ in marks]), jnp.stack([value.astype(jnp.uint8) for _, value in marks]))
-    )
-    image = interleave([walls, items & 1, items >> 1], planes).reshape(-1)
-    return once(image.at[places].add(values, mode="promise_in_bounds")).reshape(
-        board.height, board.width, planes
-    )
+    marks += status_marks([*_status(state), *_identity(agent)], shape, ATTACKER + len(marks))
+    return marked(interleave([walls, items & 1, items >> 1], planes).reshape(-1), marks).reshape(shape)
 
 
 def vector(board: Board, state: State, agent: int) -> Array:

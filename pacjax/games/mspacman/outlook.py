@@ -7,9 +7,9 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import added, of_maze, once
+from pacjax.core.arrays import added, once
 from pacjax.core.features import closeness, widened
-from pacjax.games.mspacman import features, holding
+from pacjax.games.mspacman import features, holding, rules
 from pacjax.games.mspacman.board import Board
 from pacjax.games.mspacman.rules import State
 from pacjax.mazes.graph import NODES_PER_TILE
@@ -33,16 +33,11 @@ def of_defender(board: Board, state: State, agent: int) -> Array:
 
     own, now = between(prey.spot, ends), between(prey.spot, me.spot)
     theirs = [(between(prey.spot, one.spot), between(one.spot, ends), one.vulnerable == 0) for one in others]
-    powers = [
-        (
-            board.items.contains(state.items, jnp.int32(n)),
-            of_maze(board.item_nodes[:, n].clip(0).astype("uint32"), state.maze),
-        )
-        for n in range(board.num_power)
+    nodes, are_left = rules.power_pills(board, state)
+    to_power = [
+        jnp.where(is_left, between(node, ends), board.far)
+        for node, is_left in zip(nodes, are_left, strict=True)
     ]
-    to_power = functools.reduce(
-        jnp.minimum, [jnp.where(is_left, between(node, ends), board.far) for is_left, node in powers]
-    )
     columns = [
         count(
             [is_keen & (far + apart <= own + NODES_PER_TILE) for far, apart, is_keen in theirs]
@@ -51,10 +46,10 @@ def of_defender(board: Board, state: State, agent: int) -> Array:
         count([is_keen & (far < now) for far, _, is_keen in theirs]),
         count([one.lair > 0 for one in others]),
         count([one.vulnerable > 0 for one in others]),
-        count([is_left for is_left, _ in powers]),
+        count(are_left),
         jnp.clip(own - between(board.step(state.maze, prey.spot, prey.heading), ends), -1, 1),
         jnp.clip((now - own) / NODES_PER_TILE, -1, 1),
-        closeness(to_power / NODES_PER_TILE),
+        closeness(functools.reduce(jnp.minimum, to_power) / NODES_PER_TILE),
     ]
     rows = features.of_defender(board, NODES_PER_TILE, state, agent)
     return widened(rows, moves.as_mask(legal, len(ends)), columns)

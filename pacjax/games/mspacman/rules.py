@@ -76,6 +76,13 @@ def onward_moves(defender: Actor) -> Array:
     return jnp.where(onwards == 0, ways, onwards)
 
 
+def power_pills(board: Board, state: State) -> tuple[list[Array], list[Array]]:
+    """Their nodes, and whether each is left."""
+    numbers = range(board.num_power)
+    nodes = [of_maze(board.item_nodes[:, n].clip(0).astype(np.uint32), state.maze) for n in numbers]
+    return nodes, [board.items.contains(state.items, jnp.int32(n)) for n in numbers]
+
+
 def tick(board: Board, state: State, requests: Sequence[Array], random: Array) -> State:
     """`requests` are uint8, the attacker's first. Bit `i` of `random` settles a forced move of defender `i`,
     and all its bits a random reversal."""

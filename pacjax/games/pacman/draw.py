@@ -5,14 +5,13 @@ from jax import Array
 from pacjax.art import actors
 from pacjax.art.scenery import scenery
 from pacjax.art.sprites import glide, paste
-from pacjax.core.arrays import lookup, of_maze
 from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import HALVES, Board
 from pacjax.games.pacman.rules import Actor, State
 
 
 def render(board: Board, before: State, state: State, phase: Array | float, pixels: int) -> Array:
-    items = lookup(board.items.unpack(state.items), board.item_number) * of_maze(board.kind, state.maze)
+    items = rules.items_by_tile(board, state)
     image = scenery(board.floor, state.maze, items, pixels)
     place = _place(before.pacman, state.pacman, phase)
     image = paste(image, actors.pacman(state.pacman.heading, *place, pixels), *place)

@@ -7,9 +7,11 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, lookup, of_maze, once, pick
+from pacjax.core.arrays import interleave, lookup, of_maze, pick
 from pacjax.core.bits import BitLayout
+from pacjax.core.features import by_action
 from pacjax.core.game import Observation
+from pacjax.core.planes import marked
 from pacjax.games.pacman import features, outlook, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, Actor, Ghost, State
@@ -28,19 +30,12 @@ def observations(board: Board, *, for_ghosts: bool) -> dict[str, Observation]:
     actor_highs += [*actor_highs, SCARED_MOVES] * board.num_ghosts
     flags_after = _differences(board).shape[1] + board.num_ghosts * for_ghosts
     vector_highs = [1] * (board.compact.capacity - len(actor_highs)) + actor_highs + [1] * flags_after
-    relative = (
-        {"features": features.of_ghost}
-        if for_ghosts
-        else {"features": features.of_pacman, "outlook": outlook.rows}
-    )
-    return {
+    kinds = {
         "grid": Observation(functools.partial(grid, board), high=np.array(plane_highs)),
         "vector": Observation(functools.partial(vector, board), high=np.array(vector_highs)),
-        **{
-            kind: Observation(functools.partial(rows, board), low=-1, per_action=True)
-            for kind, rows in relative.items()
-        },
+        "features": by_action(features.of_ghost if for_ghosts else features.of_pacman, board),
     }
+    return kinds if for_ghosts else kinds | {"outlook": by_action(outlook.rows, board)}
 
 
 def grid(board: Board, state: State, agent: int) -> Array:
@@ -52,14 +47,8 @@ def grid(board: Board, state: State, agent: int) -> Array:
     marks += [(ghost, GHOSTS + (ghost.scared > 0), _code(ghost)) for ghost in state.ghosts]
     if agent > 0:
         marks.append((state.ghosts[agent - 1], OWN, _code(state.ghosts[agent - 1])))
-    places = once(jnp.stack([rules.tile_of(board, actor) * planes + plane for actor, plane, _ in marks]))
-    values = once(jnp.stack([value for _, _, value in marks]))
-    image = (
-        _scenery(board, state, planes)
-        .at[places]
-        .add(values, mode="promise_in_bounds", wrap_negative_indices=False)
-    )
-    return once(image).reshape(board.height, board.width, planes)
+    places = [(rules.tile_of(board, actor) * planes + plane, value) for actor, plane, value in marks]
+    return marked(_scenery(board, state, planes), places).reshape(board.height, board.width, planes)
 
 
 def vector(board: Board, state: State, agent: int) -> Array:

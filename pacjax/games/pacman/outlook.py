@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import gap, lookup, of_maze, once
+from pacjax.core.arrays import gap, once
 from pacjax.core.features import bearing, closeness, widened
 from pacjax.games.pacman import features, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
@@ -32,7 +32,7 @@ def rows(board: Board, state: State, agent: int) -> Array:
         start = survey.spot(rules.at_home(board, state.maze, index))  # where it returns, unscared, once eaten
         home = jnp.where(ghost.scared > 0, jnp.minimum(home, survey.between(start, targets)), home)
 
-    items = lookup(board.items.unpack(state.items), board.item_number) * of_maze(board.kind, state.maze)
+    items = rules.items_by_tile(board, state)
     goals = [items == DOT, items == CAPSULE]
     columns = [
         *race.columns(board, state.maze, row * board.width + column, legal, threats, goals, blind=False),

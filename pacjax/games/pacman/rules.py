@@ -7,7 +7,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import gap, of_maze, once, select
+from pacjax.core.arrays import gap, lookup, of_maze, once, select
 from pacjax.core.moves import STOP
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, KIND_BITS, Board
 
@@ -112,6 +112,11 @@ def ghost_target(ghost: Ghost, action: Array) -> tuple[Array, Array]:
 def tile_of(board: Board, actor: Actor) -> Array:
     """Between two tiles, the upper or the left one."""
     return (actor.row >> 1).astype(jnp.int32) * board.width + (actor.column >> 1)
+
+
+def items_by_tile(board: Board, state: State) -> Array:
+    """uint8[tile]: DOT, CAPSULE or 0."""
+    return lookup(board.items.unpack(state.items), board.item_number) * of_maze(board.kind, state.maze)
 
 
 def is_present(ghost: Ghost) -> Array:

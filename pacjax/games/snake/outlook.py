@@ -1,4 +1,4 @@
-"""What lies beyond the window of `features`: the free cells that each action leads into, as they are now."""
+"""The `features`, and after them the room that each action leads into, with the body as it lies now."""
 
 import functools
 
@@ -10,14 +10,14 @@ from jax import Array, lax
 from pacjax.core import moves
 from pacjax.core.arrays import least, once
 from pacjax.core.bits import BitLayout
-from pacjax.core.features import closeness, is_least
-from pacjax.games.snake import rules
+from pacjax.core.features import closeness, is_least, widened
+from pacjax.games.snake import features, rules
 from pacjax.games.snake.rules import State
 from pacjax.mazes.flood import NO_WAY, flood
 
 
-def columns(size: int, state: State) -> tuple[Array, list[Array]]:
-    """Which actions do not kill at once, and their columns."""
+def rows(size: int, state: State, agent: int) -> Array:
+    """The new columns are zero for an action that kills at once."""
     way = rules.steer(state, jnp.array(moves.DIRECTIONS, jnp.int32))
     row, column, rank = rules.cell_ahead(size, state, way)
     is_safe, eats = ~rules.is_fatal(state, rank), rank == state.pellet
@@ -50,7 +50,7 @@ def columns(size: int, state: State) -> tuple[Array, list[Array]]:
 
     down, right = moves.offset(way)
     middle = np.float32(size - 1) / 2
-    return is_safe, [
+    columns = [
         to_pellet < NO_WAY,
         closeness(to_pellet),
         is_least(to_pellet, is_safe),
@@ -70,3 +70,4 @@ def columns(size: int, state: State) -> tuple[Array, list[Array]]:
         (to_pellet & 1) == 1,
         (to_tail & 1) == 1,
     ]
+    return widened(features.rows(size, state, agent), is_safe, columns)
