@@ -37,7 +37,7 @@ def main():
         axis.set_major_formatter(FuncFormatter(lambda value, _: rate(value)))
     axes.set(xlabel="games in the batch", ylabel="steps per second, on one core")
     axes.grid(alpha=0.3)
-    axes.legend(fontsize="small", loc="upper left")
+    axes.legend(fontsize="small", loc="center right")
     figure.savefig(FILE)
 
 

@@ -9,6 +9,7 @@ import itertools
 import jax
 
 import pacjax
+import pacjax.runs.trained
 from benchmarks.common import boards, on_one_core, rate, row, seconds_of, table
 from pacjax.core.player import named_players
 from pacjax.games import default_seats

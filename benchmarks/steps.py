@@ -18,6 +18,16 @@ from benchmarks.common import (
 from pacjax.games import default_seats
 from pacjax.runs.timing import time_steps
 
+MIN_SPEED = 3e6  # steps/s at 256 games, below which the largest batch would take minutes
+
+
+def timed(env):
+    timings = []
+    for batch in batches_that_fit(env):
+        if len(timings) < 2 or timings[-1].steps_per_second >= MIN_SPEED:
+            timings.append(time_steps(pacjax.VecEnv(env, batch), seconds=0.1))
+    return timings
+
 
 def main():
     arguments = on_one_core(__doc__)
@@ -32,9 +42,7 @@ def main():
                 continue
             for kind in [*seat.observations, "pixels"]:
                 env = pacjax.make(game, seat=name, observation=kind, **options)
-                timings = [
-                    time_steps(pacjax.VecEnv(env, batch), seconds=0.1) for batch in batches_that_fit(env)
-                ]
+                timings = timed(env)
                 size, compiling = timings[0].observation_bytes, max(one.compile_seconds for one in timings)
                 speeds = by_batch([timing.steps_per_second for timing in timings])
                 label = f"{game}, {board}" + f", {name}" * (len(seats) > 1)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pacjax
 from benchmarks.common import row, table
+from pacjax.games import GAMES
 
 FRESH_SEED = 12345
 UNSEEN = "random:0-99"
@@ -47,11 +48,15 @@ def cases(originals):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--originals", type=Path, help="the original games' mazes")
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
+    arguments = parser.parse_args()
     table("game", "board and opponent", "episodes", "score", "wins", "cut off")
-    for game, label, options, episodes in cases(parser.parse_args().originals):
+    for game, label, options, episodes in cases(arguments.originals):
+        if game not in arguments.games:
+            continue
         result = pacjax.evaluate(game, "trained", episodes, seed=FRESH_SEED, **options)
         digits = 0 if result.stderr > 2 else 2 if result.stderr < 0.1 else 1
-        score = f"{result.mean_score:,.{digits}f} ± {result.stderr:.{digits}f}"
+        score = f"{result.mean_score:,.{digits}f} ± {result.stderr:,.{digits}f}"
         wins, error = (
             100 * result.win_rate,
             100 * math.sqrt(result.win_rate * (1 - result.win_rate) / episodes),

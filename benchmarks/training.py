@@ -22,12 +22,12 @@ LIKE_REJAX = SHARED | {"size": 12, "observation": "grid", "network": "mlp", "hid
 
 
 def measured(game, algo, options):
-    """The trainer, its steps a second, and the seconds that it took to compile."""
+    """The trainer, its steps a second, and the seconds that it took to trace, compile and start."""
     config = Config.of(game, algo, steps=10**12, **options)
     began, trainer = time.perf_counter(), Trainer(config, pacjax.make(game, **config.env))
     trainer.start()
     compiling, rows = time.perf_counter() - began, trainer.rows
-    while len(rows) < 4 or rows[-1]["seconds"] - rows[0]["seconds"] < 1.5:
+    while len(rows) < 4 or rows[-1]["seconds"] - rows[0]["seconds"] < 1:
         trainer.advance()
     return trainer, statistics.median(one["steps_per_second"] for one in rows[1:]), compiling
 
@@ -58,7 +58,7 @@ def main():
         (f"Snake {size} x {size}", "snake", algo, {"size": size}) for size in (5, 30) for algo in LEARNERS
     ]
     cases += [(game, game, "pqn", {}) for game in games if game != "snake"]
-    table("game", "learner", "steps/s", "floor", "share", "compile")
+    table("game", "learner", "steps/s", "floor", "share", "set-up")
     for label, game, algo, options in cases:
         trainer, speed, compiling = measured(game, algo, options)
         floor = matrix_rate() / operations(trainer)
