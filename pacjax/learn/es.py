@@ -63,6 +63,10 @@ class ES(Evolution[Any]):
             defaults = self.blueprint.model(env.game).params
             if not defaults:
                 raise ValueError(f"the player {options.script} has no parameters to tune")
+            if any(jnp.size(leaf) > 1 for leaf in jax.tree.leaves(defaults)):
+                raise ValueError(
+                    f"script tunes single numbers; to go on from {options.script}, use start_from"
+                )
             self._units = jax.tree.map(lambda value: abs(value) or 1, defaults)
             self._first = lambda key: jax.tree.map(
                 lambda value, unit: jnp.float32(value / unit), defaults, self._units
