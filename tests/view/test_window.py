@@ -27,6 +27,7 @@ def display():
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
             patch.setenv("SDL_VIDEODRIVER", "x11")
+            pygame.quit()  # an earlier test may have left another driver running
             yield
         pygame.quit()
         server.terminate()
