@@ -14,7 +14,7 @@ import numpy as np
 from pacjax import mazes
 from pacjax.core.memory import size_of
 from pacjax.games import GAMES
-from pacjax.runs.timing import time_scan
+from pacjax.runs.timing import time_loop
 
 BATCHES = (1, 256, 65_536)
 MAX_BATCH_BYTES = 1 << 30  # of its observations and states; a larger batch is left out
@@ -94,7 +94,7 @@ def jumanji_at(name, batch):
     game = jumanji.make(name)
     env = jumanji.wrappers.AutoResetWrapper(game)
     start = jax.jit(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(0), batch))
-    return time_scan(jax.vmap(env.step), start, (batch,), int(game.action_spec.num_values), 0.7)
+    return time_loop(jax.vmap(env.step), start, (batch,), int(game.action_spec.num_values), 0.7)
 
 
 def jumanji(name):

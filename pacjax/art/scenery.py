@@ -16,10 +16,15 @@ _WALL_SHADE = 5  # a wall's inside is this many times darker than its line
 
 
 def scenery(
-    floor: np.ndarray, maze: Array, items: Array, pixels: int, colours: Sequence[Colour] = (BLUE,)
+    floor: np.ndarray,
+    maze: Array,
+    items: Array,
+    pixels: int,
+    colours: Sequence[Colour] = (BLUE,),
+    shades: np.ndarray | int = 0,
 ) -> Array:
     """`floor` is bool[maze, row, column]. `items` has, for each tile, 1 for a dot and 2 for a capsule.
-    The mazes take the `colours` in turn."""
+    `shades` broadcasts against `floor`, and picks each wall's colour."""
     outside_open = np.pad(floor, ((0, 0), (1, 1), (1, 1)), constant_values=True)
     open_around = sum(
         np.roll(outside_open, (-down, -right), (1, 2))[:, 1:-1, 1:-1].astype(int) << bit
@@ -27,8 +32,7 @@ def scenery(
     )
     codes = np.where(floor, 0, _WALLS + open_around)
     used = np.union1d(codes, range(_WALLS))
-    first_of_colour = np.arange(len(floor))[:, None, None] % len(colours) * len(used)
-    walls = of_maze((first_of_colour + np.searchsorted(used, codes)).astype(np.int32), maze)
+    walls = of_maze((shades * len(used) + np.searchsorted(used, codes)).astype(np.int32), maze)
     atlas = np.stack([_tile(code, pixels, colour) for colour in colours for code in used.tolist()])
     return mosaic(atlas, walls + items.reshape(walls.shape))
 

@@ -1,5 +1,6 @@
 """Drawing: sprites are painted once on the host from shapes, and frames are put together on the device."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import jax.numpy as jnp
@@ -37,7 +38,10 @@ def mosaic(atlas: np.ndarray, codes: Array) -> Array:
     pixels = atlas.shape[1]
     # Looking up each line of each tile writes them in the picture's own order.
     lines = once(once(codes)[:, None] * pixels + np.arange(pixels, dtype=np.int32)[:, None])
-    return lookup(atlas[..., :3].reshape(-1, pixels * 3), lines).reshape(rows * pixels, columns * pixels, 3)
+    # A line is too short for vector instructions, so it is copied in the widest words that it divides into.
+    words = np.ascontiguousarray(atlas[..., :3]).reshape(-1, pixels * 3).view(f"u{math.gcd(pixels, 4)}")
+    picture = once(lax.bitcast_convert_type(lookup(words, lines).ravel(), jnp.uint8))
+    return picture.reshape(rows * pixels, columns * pixels, 3)
 
 
 def glide(start: Sequence[Array], end: Sequence[Array], phase: Array | float) -> tuple[Array, Array]:

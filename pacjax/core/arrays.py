@@ -16,6 +16,7 @@ from jax.typing import ArrayLike
 Tree = TypeVar("Tree")
 
 _FEW_MAZES = 4  # among so many, choosing is quicker than looking up
+_MOST_WOVEN = 8  # rows that LLVM interleaves with vector instructions
 _barrier = jax.jit(lax.optimization_barrier)
 _views = weakref.WeakValueDictionary[Any, np.ndarray]()
 
@@ -82,28 +83,49 @@ def of_maze(table: np.ndarray, maze: Array, *index: Any) -> Array:
         return lookup(table, maze, *index)
     if index:
         return lookup(table[0], *index)
-    found = jnp.asarray(table[0])
-    for number in range(1, len(table)):
-        found = select(maze == number, jnp.asarray(table[number]), found)
+    return one_of([jnp.asarray(row) for row in table], maze)
+
+
+def one_of(items: Sequence[Tree], index: Array | int) -> Tree:
+    """`items[index]`, for an index that may be traced."""
+    if isinstance(index, int):
+        return items[index]
+    found = items[0]
+    for number in range(1, len(items)):
+        found = select(index == number, items[number], found)
     return found
 
 
-def interleave(rows: Sequence[Array], count: int) -> Array:
-    """uint8[n, count]: the rows, each [n], as its first columns, and then zeros.
+def all_but(items: Sequence[Tree], index: Array | int) -> list[Tree]:
+    return [one_of([items[n + 1], items[n]], index > n) for n in range(len(items) - 1)]
 
-    Choosing by column compiles to vector shuffles, where `stack` would write a byte at a time.
+
+def interleave(rows: Sequence[Array], count: int, dtype: Any = np.uint8) -> Array:
+    """[n, count]: the rows, each [n], as its first columns, and then zeros.
+
+    Choosing by column compiles to vector shuffles, where `stack` would write a number at a time.
     """
+    factors = [factor for factor in range(2, _MOST_WOVEN + 1) if count % factor == 0]
+    if count > _MOST_WOVEN and factors:
+        ways = factors[-1]
+        strands = [interleave(rows[n::ways], count // ways, dtype).ravel() for n in range(len(rows[:ways]))]
+        return interleave(strands, ways, dtype).reshape(-1, count)
     # A zero that LLVM sees through and XLA does not, or XLA would move the choice out of LLVM's sight.
     zero = (rows[-1].astype(jnp.uint8)[:, None] & 1) >> 1
     column = lax.broadcasted_iota(jnp.uint8, (len(rows[0]), count), 1) + zero
-    woven = jnp.zeros_like(column)
+    woven = jnp.zeros_like(column, dtype)
     for index, row in enumerate(rows):
-        woven = jnp.where(column == index, row.astype(jnp.uint8)[:, None], woven)
+        woven = jnp.where(column == index, row.astype(dtype)[:, None], woven)
     return once(woven)
 
 
-def side_by_side(scalars: Sequence[Array]) -> Array:
-    return jnp.stack(once(list(scalars)))
+def joined(parts: Sequence[Array]) -> Array:
+    """`concatenate`, as a loop for each part. Inside another loop it would test every index."""
+    return once(jnp.concatenate(parts))
+
+
+def stacked(parts: Sequence[Array]) -> Array:
+    return joined(once([part[None] for part in parts]))
 
 
 def least(values: Array) -> Array:

@@ -13,7 +13,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from pacjax.core.arrays import added, indices, lookup, once
+from pacjax.core.arrays import added, indices, lookup, once, one_of
+from pacjax.core.batches import whole_batch
 
 _VECTOR_BYTES = 32
 _MIN_VECTORS = 2  # LLVM unrolls a shorter loop into scalar code
@@ -65,13 +66,14 @@ class BitLayout:
         return np.packbits(by_plane, axis=-2, bitorder="little")[..., 0, :]
 
     def repack(self, flags: Array) -> Array:
-        """The inverse of `unpack`."""
-        return (flags.reshape(self.planes, self.width) * self._plane_bits).sum(0, dtype=jnp.uint8)
+        """The inverse of `unpack`. Flags beyond the capacity are left out."""
+        planes = [flags[n * self.width :][: self.width] * np.uint8(1 << n) for n in range(self.planes)]
+        return once(added(planes))
 
     def unpack(self, bits: Array) -> Array:
         """uint8[planes * len(bits)] of 0 and 1."""
         if self.planes == 1:  # XLA would put the batch innermost, round an axis of length 1
-            return once(bits & 1)
+            return bits
         return once(jnp.minimum(bits & self._plane_bits, 1)).reshape(-1)
 
     def unpack_before(self, bits: Array, tail: Sequence[Array]) -> Array:
@@ -88,6 +90,33 @@ class BitLayout:
         last_plane = once(lax.bitcast_convert_type(last_plane, jnp.uint8)).reshape(-1)
         is_last = np.uint8(0xFF) * (np.arange(self.planes) == self.planes - 1)[:, None]
         return once(jnp.minimum(bits & self._plane_bits, 1) | (last_plane & is_last)).reshape(-1)
+
+    def rearranged(
+        self, bits: Array, target: "BitLayout", sources: np.ndarray, maze: Array | int = 0
+    ) -> Array:
+        """The set, in the layout `target`, that has `m` if this one has `sources[maze, m]`.
+
+        With the batch as the last axis, a member moves in all games at once.
+        """
+        members = np.full((len(sources), target.capacity), self.nobody)
+        members[:, : sources.shape[1]] = sources
+        planes, places = np.divmod(members.reshape(len(sources), target.planes, target.width), self.width)
+        masks = (1 << planes).astype(np.uint8)[..., None]
+
+        def in_batch(bits: Array, maze: Array) -> Array:
+            rows = once(bits.T)
+            by_maze = [
+                added(
+                    [
+                        (rows[place] & mask != 0) * bit
+                        for place, mask, bit in zip(*own, target._plane_bits, strict=True)
+                    ]
+                )
+                for own in zip(places, masks, strict=True)
+            ]
+            return once(once(one_of(by_maze, maze)).T)
+
+        return whole_batch(in_batch)(bits, maze)
 
     def of(self, members: Sequence[Array]) -> Array:
         """The set of these scalars."""

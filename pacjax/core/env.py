@@ -13,12 +13,12 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from pacjax.core import rounds
-from pacjax.core.arrays import Tree, once, select
+from pacjax.core.arrays import Tree, once, select, stacked
 from pacjax.core.batches import rarely
 from pacjax.core.chance import Stream
 from pacjax.core.game import Crowd, Game
 from pacjax.core.options import Count, Options, require_known
-from pacjax.core.player import Player, View, seated
+from pacjax.core.player import Player, View, observe_together, seated
 from pacjax.core.rounds import Episode
 
 
@@ -173,8 +173,15 @@ class Env:
     def observe(self, episode: Episode) -> tuple[Array, Array]:
         """The seat's observation and action mask."""
 
+        def view_of(agent: int) -> View:
+            return self._turned(rounds.view_of(self.game, episode, agent))
+
+        if self.game.seats[self.seat].observes_at_once:
+            views = [view_of(agent) for agent in self.agents]
+            return observe_together(views, self.observation), stacked([view.action_mask for view in views])
+
         def seen_by(agent: int) -> tuple[Array, Array]:
-            view = self._turned(rounds.view_of(self.game, episode, agent))
+            view = view_of(agent)
             return view.observe(self.observation), view.action_mask
 
         return self._by_agent(seen_by)
@@ -216,7 +223,7 @@ class Env:
         if isinstance(self.game, Crowd):
             return jax.vmap(value_of)(jnp.arange(len(self.agents)))
         values = [value_of(agent) for agent in self.agents]
-        return jax.tree.map(lambda *leaves: jnp.stack(leaves), *values) if self.action_shape else values[0]
+        return jax.tree.map(lambda *leaves: stacked(leaves), *values) if self.action_shape else values[0]
 
     def _reset_one(self, key: Array) -> tuple[Episode, TimeStep]:
         episode = self.begin(Stream.from_key(key), self.puppet())

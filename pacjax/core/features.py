@@ -1,6 +1,5 @@
 """The parts of which games build their `features`: a row of numbers for each action."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,22 +9,22 @@ from jax import Array
 from pacjax.core.arrays import once
 from pacjax.core.game import Observation
 
-
-def by_action(rows: Callable[..., Array], *arguments: Any) -> Observation:
-    """The observation `rows(*arguments, state, agent)`."""
-    return Observation(functools.partial(rows, *arguments), low=-1, per_action=True)
+Columns = list[Array]  # each [action], or [action, n] for several
 
 
-def action_rows(legal: Array, columns: Sequence[Array]) -> Array:
-    """float32, flat. A row starts with 1, and an illegal action's row is all zero."""
-    kept = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in [legal, *columns]])
-    return once(jnp.stack(kept, -1)).reshape(-1)
+def by_action(columns: Callable[..., Columns], *arguments: Any) -> Observation:
+    """The flat float32 rows of `columns(*arguments, state, agent)`."""
+
+    def observe(state: Any, agent: int) -> Array:
+        numbers = once([column.astype(jnp.float32) for column in columns(*arguments, state, agent)])
+        return once(jnp.column_stack(numbers)).reshape(-1)
+
+    return Observation(observe, low=-1, per_action=True)
 
 
-def widened(rows: Array, legal: Array, columns: Sequence[Array]) -> Array:
-    """`rows`, flat, with these columns after their own."""
-    more = once([jnp.where(legal, column, 0).astype(jnp.float32) for column in columns])
-    return once(jnp.concatenate([rows.reshape(len(legal), -1), once(jnp.stack(more, -1))], 1)).reshape(-1)
+def where_legal(legal: Array, columns: Sequence[Any]) -> Columns:
+    """An illegal action's row is all zero."""
+    return [jnp.where(legal, column, 0) for column in columns]
 
 
 def is_least(values: Array, legal: Array) -> Array:

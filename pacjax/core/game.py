@@ -39,9 +39,8 @@ class Seat:
     observations: Mapping[str, Observation]  # the first is the default
     team: bool = False  # its arrays have an agent axis
     twin: str | None = None  # a seat with the same task, so that a player of one can take the other
-    mirrored: Mapping[str, Observation] | None = (
-        None  # after a half turn, in which it sees what its twin does
-    )
+    mirrored: Mapping[str, Observation] | None = None  # after a half turn, it sees what its twin does
+    observes_at_once: bool = False  # its observations take a traced agent, so a team's share their work
 
 
 class Game(abc.ABC, Generic[State]):

@@ -1,14 +1,22 @@
 """The parts of which games build their `grid`. An image is flat here: by tile, and within that by plane."""
 
+import math
 from collections.abc import Sequence
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from pacjax.core.arrays import once
+from pacjax.core.arrays import interleave, once
+from pacjax.core.bits import BitLayout
 
 Mark = tuple[Array, Array]  # a place in the image, and what to add there
+
+
+def woven(layout: BitLayout, sets: Sequence[Array], shape: tuple[int, ...]) -> Array:
+    """The image whose first planes are these sets of tiles. Weaving them while they are still bits is several
+    times less work than after."""
+    return layout.unpack(interleave(sets, shape[-1]).ravel())[: math.prod(shape)]
 
 
 def marked(image: Array, marks: Sequence[Mark]) -> Array:

@@ -2,7 +2,7 @@
 
 import collections
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import jax
@@ -11,8 +11,9 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
+from pacjax.core.arrays import stacked
 from pacjax.core.chance import derive, uniform
-from pacjax.core.game import Game, Seat
+from pacjax.core.game import Game, Observation, Seat
 from pacjax.core.options import require_known
 
 
@@ -47,9 +48,22 @@ class View:
         return moves.half_turned(action) if self.is_mirrored else action
 
     def observe(self, kind: str) -> Array:
-        return self.game.observation(self.seat, kind, mirrored=self.is_mirrored).observe(
-            self.state, self.agent
-        )
+        return self.observation(kind).observe(self.state, self.agent)
+
+    def observation(self, kind: str) -> Observation:
+        return self.game.observation(self.seat, kind, mirrored=self.is_mirrored)
+
+
+def observe_together(views: Sequence[View], kind: str) -> Array:
+    """A team's observations, along a first axis. What depends only on what all of them see is done once."""
+    tree = jax.tree.structure(views[0].state)
+    by_leaf = list(zip(*(jax.tree.leaves(view.state) for view in views), strict=True))
+    axes = [None if all(leaf is leaves[0] for leaf in leaves) else 0 for leaves in by_leaf]
+    parts = [
+        leaves[0] if axis is None else stacked(leaves) for axis, leaves in zip(axes, by_leaf, strict=True)
+    ]
+    observe = jax.vmap(views[0].observation(kind).observe, (tree.unflatten(axes), 0))
+    return observe(tree.unflatten(parts), jnp.array([view.agent for view in views]))
 
 
 Act = Callable[[Any, Any, View, Array], tuple[Array, Any]]

@@ -35,6 +35,10 @@ class Race(NamedTuple):
     waits: list[Array]  # by goal
 
 
+def layout_of(pool: Pool) -> BitLayout:
+    return BitLayout.for_floods(pool.height * pool.width, pool.width)
+
+
 def columns(
     pool: Pool,
     maze: Array,
@@ -46,17 +50,12 @@ def columns(
     blind: bool,
 ) -> list[Array]:
     """For each of `starts` as the runner's next tile: his room, how long he has any, and how soon it holds a
-    tile of each of `goals`, which are flags by tile.
+    tile of each of `goals`, which are sets in the `layout_of` the pool.
 
     A ghost turns back only in a dead end; or if it is `blind`, it turns only at a wall, and then any way.
     """
-    area = pool.height * pool.width
-    layout = BitLayout.for_floods(area, pool.width)
-    floor = of_maze(layout.pack(pool.floor.reshape(-1, area)), maze)
-    sets = [
-        layout.repack(once(jnp.pad(once(flags.astype(jnp.uint8)), (0, layout.capacity - area))))
-        for flags in goals
-    ]
+    layout = layout_of(pool)
+    floor = of_maze(layout.pack(pool.floor.reshape(len(pool.mazes), -1)), maze)
     by_heading = [
         [
             jnp.where(
@@ -69,7 +68,7 @@ def columns(
         for way in moves.DIRECTIONS
     ]
     race = whole_batch(functools.partial(_race, layout, pool.width, blind))
-    room, lasts, *waits = race(floor, sets, by_heading, starts)
+    room, lasts, *waits = race(floor, list(goals), by_heading, starts)
     return [
         *[tiles / (tiles + 4) for tiles in room],
         lasts / _HORIZON,

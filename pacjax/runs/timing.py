@@ -1,20 +1,22 @@
-"""Times a batched step the way a user's own scan would run it."""
+"""Times a batched step the way a user's own compiled loop would run it."""
 
 import dataclasses
+import math
 import statistics
 import time
 from collections.abc import Callable
 from typing import Any
 
 import jax
-import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
 from pacjax.core.memory import size_of
 from pacjax.core.vec import VecEnv
 
-_SCAN_BYTES, _MIN_SCAN, _MAX_SCAN = 1 << 29, 32, 1024
-_MIN_REPEATS = 3
+_REPEATS = 5
+_MIN_STEPS = 4  # of a repeat
+_ACTIONS, _MAX_ROWS = 1 << 22, 1024  # drawn in advance, and played round and round
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,49 +28,52 @@ class Timing:
     steps_per_second: float
 
 
-def time_steps(envs: VecEnv, *, seconds: float = 0.5, final_observation: bool = False) -> Timing:
-    """Every field of the timestep is kept, but `final_observation` only if asked for."""
+def time_steps(envs: VecEnv, *, seconds: float = 0.5) -> Timing:
+    """Every field of the timestep is kept but `final_observation`, which few users read."""
 
     def kept(state: Any, timestep: Any) -> tuple[Any, Any]:
-        return state, timestep if final_observation else timestep.replace(final_observation=None)
+        return state, timestep.replace(final_observation=None)
 
     start = kept(*envs.reset(jax.random.key(0)))
     shape = (envs.num_envs, *envs.env.action_shape)
-    return time_scan(
+    return time_loop(
         lambda state, actions: kept(*envs.step(state, actions)), start, shape, envs.env.num_actions, seconds
     )
 
 
-def time_scan(
+def time_loop(
     step: Callable[[Any, Array], tuple[Any, Any]],
     start: tuple[Any, Any],
     action_shape: tuple[int, ...],
     num_actions: int,
     seconds: float,
 ) -> Timing:
-    """The median speed of scans of `step` over uniformly random actions.
+    """The median speed of `step` on uniformly random actions, over repeats that take about `seconds` in all.
 
-    The timestep is carried through the scan, because XLA would delete an observation that nobody reads.
+    The timestep is carried through the loop, because XLA would delete an observation that nobody reads.
     """
     batch = action_shape[0]
-    length = min(max(_SCAN_BYTES // size_of(start), _MIN_SCAN), _MAX_SCAN)
-    actions = jax.random.randint(jax.random.key(1), (length, *action_shape), 0, num_actions)
+    rows = min(max(_ACTIONS // math.prod(action_shape), _MIN_STEPS), _MAX_ROWS)
+    actions = np.random.default_rng(0).integers(0, num_actions, (rows, *action_shape), np.int32)
 
-    def scan(carry: tuple[Any, Any], actions: Array) -> tuple[Any, Any]:
-        return lax.scan(lambda carry, action: (step(carry[0], action), None), carry, actions)[0]
+    def loop(carry: tuple[Any, Any], actions: Array, steps: Array) -> tuple[Any, Any]:
+        return lax.fori_loop(0, steps, lambda n, carry: step(carry[0], actions[lax.rem(n, rows)]), carry)
 
     began = time.perf_counter()
-    compiled = jax.jit(scan, donate_argnums=0).lower(start, actions).compile()
+    compiled = jax.jit(loop, donate_argnums=0).lower(start, actions, np.int32(0)).compile()
     compile_seconds = time.perf_counter() - began
 
-    actions = jax.device_put(actions, compiled.input_shardings[0][1])
-    carry, durations = compiled(jax.tree.map(jnp.copy, start), actions), list[float]()
-    jax.block_until_ready(carry)
-    while len(durations) < _MIN_REPEATS or sum(durations) < seconds:
+    placed, carry = jax.device_put(actions, compiled.input_shardings[0][1]), start
+
+    def seconds_for(steps: int) -> float:
+        nonlocal carry
         began = time.perf_counter()
-        carry = jax.block_until_ready(compiled(carry, actions))
-        durations.append(time.perf_counter() - began)
-    observation_bytes, state_bytes = size_of(start[1].observation) // batch, size_of(start[0]) // batch
-    return Timing(
-        batch, observation_bytes, state_bytes, compile_seconds, batch * length / statistics.median(durations)
-    )
+        carry = jax.block_until_ready(compiled(carry, placed, np.int32(steps)))
+        return time.perf_counter() - began
+
+    sizes = size_of(start[1].observation) // batch, size_of(start[0]) // batch
+    steps = _MIN_STEPS
+    while seconds_for(steps) < seconds / _REPEATS / 2:
+        steps *= 2
+    median = statistics.median(seconds_for(steps) for _ in range(_REPEATS))
+    return Timing(batch, *sizes, compile_seconds, batch * steps / median)

@@ -4,11 +4,11 @@ import functools
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, least, lookup, once, side_by_side
-from pacjax.core.features import action_rows, bearing, by_action, closeness
+from pacjax.core.arrays import interleave, joined, least, lookup, once, stacked, total
+from pacjax.core.features import Columns, bearing, by_action, closeness, where_legal
 from pacjax.core.game import Observation
 from pacjax.core.planes import marked, status_marks
 from pacjax.games.agar import rules
@@ -67,61 +67,74 @@ def vector(options: AgarOptions, dtype: np.dtype, state: Sight, bot: Array) -> A
     """Each gem's row, column and 1, or zeros once it is eaten. Each bot's row, column, strength and whether
     it lives, starting with this one. Its number, and the turns left."""
     is_left = gems_left(state)
-    gems = jnp.stack([*rules.coordinates(options, state.gem_cells), is_left], -1) * is_left[:, None]
-    bots = jnp.stack([*rules.coordinates(options, state.cells), state.strengths, state.alive], -1)
-    rest = jnp.stack([bot, options.turns - state.turn])
-    return jnp.concatenate([part.astype(dtype).ravel() for part in (gems, jnp.roll(bots, -bot, 0), rest)])
+    gems = interleave(
+        [*(axis * is_left for axis in rules.coordinates(options, state.gem_cells)), is_left], 3, dtype
+    )
+    bots = interleave(
+        [*rules.coordinates(options, state.cells), state.strengths, state.alive], 4, dtype
+    ).ravel()
+    own_first = once(lax.dynamic_slice_in_dim(joined([bots, bots]), 4 * bot, len(bots)))
+    return joined(
+        [gems.ravel(), own_first, stacked([n.astype(dtype) for n in (bot, options.turns - state.turn)])]
+    )
 
 
 def adjacent(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """Version 1's inputs. By direction, 1 for a gem; and again, 1 for a weaker bot and -1 for any other."""
     gems, foes = around(options, state, bot)
-    return side_by_side(
-        [n.astype(jnp.float32) for n in [*gems, *foes, *[state.noise] * options.random_input]]
-    )
+    return stacked([n.astype(jnp.float32) for n in [*gems, *foes, *[state.noise] * options.random_input]])
 
 
 def offsets(options: AgarOptions, state: Sight, bot: Array) -> Array:
     """Version 2's inputs. For each gem and each other bot: how far right it is, how far down, and its
     distance rounded down, which is negative for a stronger bot. Zeros for what is gone."""
-    others = np.arange(options.bots - 1)
-    others = others + (others >= bot)
-    down, right = _from_bot(options, state, bot, jnp.concatenate([state.gem_cells, state.cells[others]]))
-    is_stronger = jnp.pad(state.strengths[others] > state.strengths[bot], (options.gems, 0))
-    distance = jnp.where(is_stronger, -1, 1) * jnp.floor(jnp.sqrt(down**2 + right**2 + 0.5))
-    is_there = jnp.concatenate([gems_left(state), state.alive[others]])
-    triples = (jnp.stack([right, down, distance], -1) * is_there[:, None]).ravel()
-    return jnp.append(triples, state.noise) if options.random_input else triples
+
+    def of_others(gems: Array, bots: Array) -> Array:
+        values = joined([gems, bots])
+        return jnp.where(np.arange(len(values) - 1) < options.gems + bot, values[:-1], values[1:])
+
+    row, column = once(rules.coordinates(options, state.cells[bot]))
+    rows, columns = map(
+        of_others, *(rules.coordinates(options, one) for one in (state.gem_cells, state.cells))
+    )
+    is_there = of_others(gems_left(state), state.alive)
+    down, right = once([jnp.where(is_there, apart, 0) for apart in (rows - row, columns - column)])
+    is_stronger = of_others(jnp.zeros(options.gems, jnp.uint8), state.strengths) > once(state.strengths[bot])
+    distance = once(jnp.where(is_stronger, -1, 1) * jnp.floor(jnp.sqrt(down**2 + right**2 + 0.5)))
+    triples = interleave([right, down, distance], 3, np.float32).ravel()
+    return joined([triples, state.noise[None]]) if options.random_input else triples
 
 
-def features(options: AgarOptions, state: Sight, bot: Array) -> Array:
-    """float32, a row for each action: what lies next to the bot that way, how the move bears on the nearest
+def features(options: AgarOptions, state: Sight, bot: Array) -> Columns:
+    """What lies next to the bot that way, how the move bears on the nearest
     gem, on the nearest gem in its lane and on the nearest bots, and how far the edge is."""
     ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     gems, foes = (jnp.stack(values) for values in around(options, state, bot))
     is_other, is_left = state.alive & (np.arange(options.bots) != bot), gems_left(state)
     is_weaker = state.strengths < state.strengths[bot]
     row, column = rules.coordinates(options, state.cells[bot])
-    down, right = _from_bot(options, state, bot, state.gem_cells)
+    to_gems, to_bots = (from_bot(options, state, bot, cells) for cells in (state.gem_cells, state.cells))
+    down, right = to_gems
     goals = [
-        distances_to(options, state, bot, state.gem_cells, is_left),
-        distances_to(options, state, bot, state.gem_cells, is_left & (jnp.abs(right) <= 2)),
-        distances_to(options, state, bot, state.cells, is_other & is_weaker),
-        distances_to(options, state, bot, state.cells, is_other & ~is_weaker),
+        distances_to(to_gems, is_left),
+        distances_to(to_gems, is_left & (jnp.abs(right) <= 2)),
+        distances_to(to_bots, is_other & is_weaker),
+        distances_to(to_bots, is_other & ~is_weaker),
     ]
     to_edge = jnp.stack([row, options.height - 1 - row, column, options.width - 1 - column])
-    lying = jnp.stack([(is_left & (side > 0)).sum() for side in (-down, down, -right, right)])
+    lying = stacked([total(is_left & (side > 0), jnp.int16) for side in (-down, down, -right, right)])
     columns = [
         gems,
         foes,
         *[column for goal in goals for column in bearing(goal[: moves.STOP], goal[moves.STOP], FAR)],
         closeness(to_edge),
-        lying / jnp.maximum(is_left.sum(), 1),
+        lying / jnp.maximum(total(is_left, jnp.int16), 1),
         ways == moves.UP,
         state.strengths[bot] / options.max_strength,
         1 - state.turn / options.turns,
     ]
-    return action_rows(jnp.broadcast_to(state.alive[bot], ways.shape), columns)
+    legal = jnp.broadcast_to(state.alive[bot], ways.shape)
+    return where_legal(legal, [legal, *columns])
 
 
 def around(options: AgarOptions, state: State, bot: Array) -> tuple[list[Array], list[Array]]:
@@ -139,14 +152,20 @@ def gems_left(state: State) -> Array:
     return lookup(state.gems, state.gem_cells) > 0
 
 
-def distances_to(options: AgarOptions, state: State, bot: Array, cells: Array, counts: Array) -> Array:
-    """int32, after each move and after none: the moves to the nearest of the `cells` that count, or FAR."""
-    down, right = once([axis.astype(jnp.int16) for axis in _from_bot(options, state, bot, cells)])
+def distances_to(offsets: list[Array], counts: Array) -> Array:
+    """int32, after each move and after none: the moves to the nearest of those that count, or FAR."""
+    down, right = offsets
     rows, columns = (np.array(steps, np.int16)[:, None] for steps in (moves.ROW_STEP, moves.COLUMN_STEP))
     distances = (jnp.abs(down - rows) + jnp.abs(right - columns)).astype(jnp.uint16)
     return least(jnp.where(once(counts), distances, FAR)).astype(jnp.int32)
 
 
-def _from_bot(options: AgarOptions, state: State, bot: Array, cells: Array) -> tuple[Array, Array]:
-    (row, column), (rows, columns) = (rules.coordinates(options, one) for one in (state.cells[bot], cells))
-    return rows - row, columns - column
+def from_bot(options: AgarOptions, state: State, bot: Array, cells: Array) -> list[Array]:
+    """int16: how far down they are, and how far right."""
+    own, theirs = once(
+        [
+            [axis.astype(jnp.int16) for axis in rules.coordinates(options, one)]
+            for one in (state.cells[bot], cells)
+        ]
+    )
+    return [there - here for here, there in zip(own, theirs, strict=True)]

@@ -1,6 +1,7 @@
 """UC Berkeley's Pacman Capture the Flag, two against two."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from pacjax.core.game import Game, Seat
 from pacjax.core.options import Range, Size
 from pacjax.core.player import RANDOM, Player
 from pacjax.games.capture import astar, baseline, draw, observe, rules
-from pacjax.games.capture.board import AGENTS, TEAMS, Board
+from pacjax.games.capture.board import AGENTS, BLUE, TEAMS, Board
 from pacjax.games.capture.rules import Sight, State
 from pacjax.mazes import Maze
 from pacjax.mazes.pool import MazeOptions
@@ -60,12 +61,12 @@ class Capture(Game[State]):
             "astar": astar.team(board, astar.FINAL),
             **stages,
         }
-        plain, mirrored = (
-            observe.observations(board, options.length, mirrored=turned) for turned in (False, True)
-        )
+        red, blue = (observe.observations(board, options.length, team, mirrored=False) for team in TEAMS)
+        turned = observe.observations(board, options.length, BLUE, mirrored=True)
+        seat = functools.partial(Seat, team=True, observes_at_once=True)
         self.seats = {
-            "red": Seat((0, 2), moves.STOP + 1, teams, plain, team=True, twin="blue"),
-            "blue": Seat((1, 3), moves.STOP + 1, teams, plain, team=True, twin="red", mirrored=mirrored),
+            "red": seat((0, 2), moves.STOP + 1, teams, red, twin="blue"),
+            "blue": seat((1, 3), moves.STOP + 1, teams, blue, twin="red", mirrored=turned),
         }
         self.max_steps = options.length // len(AGENTS) + 1
 

@@ -17,9 +17,8 @@ from pacjax.games.capture.survey import Survey
 
 _WALL_COLOURS = ((235, 60, 50), (50, 110, 255))  # by team
 _AGENT_COLOURS = ((255, 70, 60), (90, 170, 255), (255, 160, 60), (60, 235, 220))
-_TINTS = np.array(
-    [(0, 0, 0), (0, 110, 30), (20, 70, 190), (170, 0, 130)], np.uint8
-)  # none, dead end, exit, danger
+# For no zone, a dead end, its exit, and danger.
+_TINTS = np.array([(0, 0, 0), (0, 110, 30), (20, 70, 190), (170, 0, 130)], np.uint8)
 
 
 def render(
@@ -30,8 +29,8 @@ def render(
 
     capsules = board.cells.unpack(board.cells.without(board.cells.of(state.capsules), jnp.int32(NO_CELL)))
     items = upright(board.cells.unpack(state.dots) + 2 * capsules)
-    red, blue = (scenery(board.floor, state.maze, items, pixels, [colour]) for colour in _WALL_COLOURS)
-    image = jnp.concatenate([red[:, : board.width // 2 * pixels], blue[:, board.width // 2 * pixels :]], 1)
+    is_blue = np.arange(board.width) >= board.width // 2
+    image = scenery(board.floor, state.maze, items, pixels, _WALL_COLOURS, is_blue)
     if overlay:
         image = jnp.maximum(
             image, jnp.asarray(_TINTS)[upright(_zones(board, state))].repeat(pixels, 0).repeat(pixels, 1)

@@ -1,18 +1,16 @@
 """A row of numbers for each action, about the cell that it leads to. No row depends on the maze's size."""
 
-from typing import Any
-
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import of_maze, once
-from pacjax.core.features import action_rows, bearing, closeness
+from pacjax.core.features import Columns, bearing, closeness, where_legal
 from pacjax.games.capture import rules
 from pacjax.games.capture.board import Board
-from pacjax.games.capture.rules import SCARED_MOVES, Sight
-from pacjax.games.capture.survey import Survey
+from pacjax.games.capture.rules import SCARED_MOVES
+from pacjax.games.capture.survey import OwnSight, Survey
 from pacjax.mazes.flood import NO_WAY
 
 WARY_MOVES = 3  # a ghost whose scare ends this soon is already a threat
@@ -26,7 +24,7 @@ def choices(survey: Survey, mirrored: bool) -> tuple[np.ndarray, Array, Array]:
     return actions, legal, once(survey.me.cell + np.array(survey.board.steps, np.int32)[actions])
 
 
-def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) -> Array:
+def columns(board: Board, length: int, mirrored: bool, sight: OwnSight, index: int) -> Columns:
     survey = Survey(board, sight, index)
     me, (actions, legal, targets) = survey.me, choices(survey, mirrored)
     to_line = survey.between(targets[:, None], survey.line).min(1)
@@ -39,13 +37,14 @@ def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) ->
         survey.between(targets, survey.mate.cell),
     ]
     opponents, to_home = survey.opponents, to_line[moves.STOP] * me.is_pacman
-    columns: list[Any] = [
+    found = [
+        legal,
         *[column for goal in goals for column in bearing(goal, goal[moves.STOP], NO_WAY)],
         of_maze(board.dead_ends, sight.maze, targets),
         (targets >= board.half) == index % 2,
         actions == moves.STOP,
         actions == moves.opposite(me.heading),
-        jnp.float32(index // 2),
+        sight.is_second,
         me.scared / SCARED_MOVES,
         jnp.minimum(opponents[0].scared, opponents[1].scared) / SCARED_MOVES,
         (opponents[0].is_pacman.astype(jnp.int32) + opponents[1].is_pacman) / 2,
@@ -56,4 +55,4 @@ def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) ->
         sight.time_left / (length + 1),
         closeness(jnp.maximum(sight.time_left // 4 - to_home, 0)),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, found)

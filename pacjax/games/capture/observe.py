@@ -3,6 +3,7 @@
 Mirrored, the board is given a half turn, so that Blue sees what Red would.
 """
 
+import dataclasses
 import functools
 
 import jax.numpy as jnp
@@ -10,50 +11,60 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, of_maze, once
+from pacjax.core.arrays import joined, of_maze, once, stacked
+from pacjax.core.bits import BitLayout
 from pacjax.core.features import by_action
 from pacjax.core.game import Observation
-from pacjax.core.planes import marked, status_marks, with_status
+from pacjax.core.planes import marked, status_marks, with_status, woven
 from pacjax.games.capture import features, outlook, rules
 from pacjax.games.capture.board import AGENTS, NO_CELL, Board
 from pacjax.games.capture.rules import SCARED_MOVES, SONAR_NOISE, Agent, Sight
+from pacjax.games.capture.survey import OwnSight
 
 WALLS, DOTS, CAPSULES, HOME, ITSELF = range(5)  # planes; the other agents follow, and then the status
 _BYTE = 256
 _WALL = 2  # in `vector`, where a dot is 1
 
 
-def observations(board: Board, length: int, *, mirrored: bool) -> dict[str, Observation]:
+def observations(board: Board, length: int, team: int, *, mirrored: bool) -> dict[str, Observation]:
     status = _status_highs(board, length)
     grid_highs = with_status(
         (board.height, board.width), [1] * ITSELF + [moves.STOP + 1] * len(AGENTS), status
     )
     place = [board.width - 1, board.height - 1]
     places = [*place, moves.STOP] * len(AGENTS) + place * board.start_capsules.shape[1]
-    return {
+    kinds = {
         "grid": Observation(functools.partial(grid, board, grid_highs.shape, mirrored), high=grid_highs),
         "vector": Observation(
             functools.partial(vector, board, mirrored), high=np.array([_WALL] * board.area + places + status)
         ),
-        "features": by_action(features.rows, board, length, mirrored),
-        "outlook": by_action(outlook.rows, board, length, mirrored),
+        "features": by_action(features.columns, board, length, mirrored),
+        "outlook": by_action(outlook.columns, board, length, mirrored),
     }
 
+    def of_either_agent(first: Observation) -> Observation:
+        return dataclasses.replace(
+            first, observe=lambda sight, index: first.observe(OwnSight.of(sight, team, index), team)
+        )
 
-def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: Sight, index: int) -> Array:
+    return {kind: of_either_agent(first) for kind, first in kinds.items()}
+
+
+def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: OwnSight, index: int) -> Array:
     """[height, width, planes]: walls, dots, capsules, its own half, and each agent in sight as 1 + its
     heading. The last plane starts with the status."""
-    cells, area, planes = board.cells, board.area, shape[-1]
-    walls = of_maze((~board.open).astype(np.uint8), sight.maze)
-    scenery = [walls, cells.unpack(sight.dots), jnp.zeros_like(walls), jnp.asarray(board.halves[index % 2])]
-    turned = (slice(None, None, -1), slice(None)) if mirrored else (slice(None), slice(None, None, -1))
-    upright = [
-        once(plane[:area].reshape(board.width, board.height)[turned].T).reshape(-1) for plane in scenery
-    ]
+    tiles, by_cell = BitLayout.exactly(board.area), np.arange(board.area).reshape(board.width, board.height)
+    cells = (by_cell[::-1] if mirrored else by_cell[:, ::-1]).T.ravel()  # by tile
+    walls, home = (
+        of_maze(tiles.pack(~board.open[:, cells]), sight.maze),
+        tiles.pack(board.halves[index, cells]),
+    )
+    dots = board.cells.rearranged(sight.dots, tiles, cells[None])
+    scenery = [walls, dots, jnp.zeros_like(walls), jnp.asarray(home)]
 
     def mark(cell: Array, plane: int, value: Array) -> tuple[Array, Array]:
         x, y = _place(board, mirrored, cell)
-        return ((board.height - 1 - y) * board.width + x) * planes + plane, value * (cell != NO_CELL)
+        return ((board.height - 1 - y) * board.width + x) * shape[-1] + plane, value * (cell != NO_CELL)
 
     agents = _in_order(sight, index)
     marks = [mark(cell, CAPSULES, jnp.uint8(1)) for cell in sight.capsules]
@@ -61,10 +72,10 @@ def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: Sight, ind
         mark(agent.cell, plane, 1 + _heading(mirrored, agent)) for plane, agent in enumerate(agents, ITSELF)
     ]
     marks += status_marks(_status(board, sight, index), shape, ITSELF + len(AGENTS))
-    return marked(interleave(upright, planes).reshape(-1).astype(_type(board)), marks).reshape(shape)
+    return marked(once(woven(tiles, scenery, shape).astype(_type(board))), marks).reshape(shape)
 
 
-def vector(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
+def vector(board: Board, mirrored: bool, sight: OwnSight, index: int) -> Array:
     """Each cell (0 empty, 1 dot, 2 wall), column by column from the bottom left; x, y and heading of each
     agent; x and y of each capsule; and the status. What is hidden or eaten is at 0, 0."""
     cells = board.cells.unpack(sight.dots) | of_maze((_WALL * ~board.open).astype(np.uint8), sight.maze)
@@ -75,18 +86,18 @@ def vector(board: Board, mirrored: bool, sight: Sight, index: int) -> Array:
     ]
     capsules = sight.capsules[:: -1 if mirrored else 1]
     numbers += [n for cell in capsules for n in _place(board, mirrored, cell)] + _status(board, sight, index)
-    parts = [cells[: board.area][:: -1 if mirrored else 1], *(number[None] for number in numbers)]
-    return jnp.concatenate(once([part.astype(_type(board)) for part in parts]))
+    cells = once(cells[: board.area][:: -1 if mirrored else 1].astype(_type(board)))
+    return joined([cells, stacked([number.astype(cells.dtype) for number in numbers])])
 
 
-def _status(board: Board, sight: Sight, index: int) -> list[Array]:
+def _status(board: Board, sight: OwnSight, index: int) -> list[Array]:
     """For each agent: whether it is a Pacman, its timer, its dots carried and returned, and its sonar + 6.
     Then whether this is the team's second agent, and the moves left in two digits of base 256."""
     numbers = []
     for other in _order(index):
         agent, sonar = sight.agents[other], sight.sonar[other] + SONAR_NOISE
         numbers += [agent.is_pacman, agent.scared, agent.carrying, agent.returned, sonar]
-    return [*numbers, jnp.int32(index // 2), sight.time_left // _BYTE, sight.time_left % _BYTE]
+    return [*numbers, sight.is_second, sight.time_left // _BYTE, sight.time_left % _BYTE]
 
 
 def _status_highs(board: Board, length: int) -> list[int]:

@@ -9,23 +9,23 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import gap, of_maze, once, select, total
-from pacjax.core.features import bearing, closeness, widened
+from pacjax.core.features import Columns, bearing, closeness, where_legal
 from pacjax.games.capture import features, rules
 from pacjax.games.capture.board import NO_CELL, Board
-from pacjax.games.capture.rules import SCARED_MOVES, SIGHT_RANGE, SONAR_NOISE, Agent, Sight
-from pacjax.games.capture.survey import Survey
+from pacjax.games.capture.rules import SCARED_MOVES, SIGHT_RANGE, SONAR_NOISE, Agent
+from pacjax.games.capture.survey import OwnSight, Survey
 from pacjax.mazes.flood import NO_WAY
 
 _SCENT_RANGE = 24  # moves; a dot counts the more, the further within this it is
 
 
-def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) -> Array:
+def columns(board: Board, length: int, mirrored: bool, sight: OwnSight, index: int) -> Columns:
     survey = Survey(board, sight, index)
     _, legal, targets = features.choices(survey, mirrored)
     distances = survey.from_cell(targets)
     rivals = [(sight.agents[other], sight.sonar[other]) for other in rules.opponents(index)]
     is_heavier = rivals[0][0].carrying >= rivals[1][0].carrying
-    columns = [
+    more = [
         *_attack(survey, targets, distances),
         *_defence(survey, targets, distances),
         *_rival(survey, targets, distances, *select(is_heavier, *rivals)),
@@ -35,7 +35,7 @@ def rows(board: Board, length: int, mirrored: bool, sight: Sight, index: int) ->
         jnp.sign(rules.lead(sight, index)),
         jnp.tanh((rules.lead(sight, index) + survey.me.carrying + survey.mate.carrying) / 8),
     ]
-    return widened(features.rows(board, length, mirrored, sight, index), legal, columns)
+    return features.columns(board, length, mirrored, sight, index) + where_legal(legal, more)
 
 
 def _attack(survey: Survey, targets: Array, distances: Array) -> list[Any]:

@@ -1,16 +1,34 @@
 """What an agent can work out from its sight: roles, maze distances and the cells that it should avoid."""
 
 import functools
+from typing import Any, Self
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from pacjax.core.arrays import least, of_maze
+from pacjax.core.arrays import least, of_maze, one_of
 from pacjax.games.capture import rules
 from pacjax.games.capture.board import NO_CELL, Board
-from pacjax.games.capture.rules import State
+from pacjax.games.capture.rules import Sight, State
 from pacjax.mazes.flood import NO_WAY
+
+
+class OwnSight(Sight):
+    """A sight in which the agent stands in the place of its team's first, whose index is the team's."""
+
+    is_second: Array  # int32[]
+
+    @classmethod
+    def of(cls, sight: Sight, team: int, index: int) -> Self:
+        def traded(four: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(
+                one_of([one, four[rules.teammate(n)]], index // 2) if n % 2 == team else one
+                for n, one in enumerate(four)
+            )
+
+        places = {"agents": traded(sight.agents), "sonar": traded(sight.sonar)}
+        return cls(**vars(sight) | places, is_second=jnp.int32(index // 2))
 
 
 class Survey:

@@ -6,7 +6,7 @@ from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import least, of_maze, once
-from pacjax.core.features import action_rows, closeness, is_least, widened
+from pacjax.core.features import Columns, closeness, is_least, where_legal
 from pacjax.games.dots import rules
 from pacjax.games.dots.board import DOT, QUARTERS, Board
 from pacjax.games.dots.rules import CATCH_RANGE, Actor, Place, State
@@ -16,8 +16,8 @@ _LOOK_AHEAD = (1, 3, 6, 10, 16)  # steps
 _FAR = 64  # steps beyond which a ghost is no concern
 
 
-def rows(board: Board, state: State, agent: int) -> Array:
-    """float32, a row for each action: how far a dot is that way, how clear of ghosts running on would keep
+def columns(board: Board, state: State, agent: int) -> Columns:
+    """How far a dot is that way, how clear of ghosts running on would keep
     Pacman, and how far the ghosts are along the maze."""
     ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     legal = moves.as_mask(rules.exits(board, state.maze, state.pacman), len(ways))
@@ -33,7 +33,8 @@ def rows(board: Board, state: State, agent: int) -> Array:
         any_ghost = jnp.minimum(any_ghost, now)
         oncoming = jnp.minimum(oncoming, jnp.where(soon <= now + QUARTERS, soon, _FAR))
     margins = [clearance(board, state, steps) for steps in _LOOK_AHEAD]
-    columns = [
+    found = [
+        legal,
         is_least(to_dot, legal),
         closeness(to_dot / QUARTERS),
         ways == moves.opposite(state.pacman.heading),
@@ -44,11 +45,11 @@ def rows(board: Board, state: State, agent: int) -> Array:
         closeness(_run(board, state, state.pacman, ways)),
         closeness(state.dots_left),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, found)
 
 
-def outlook(board: Board, state: State, agent: int) -> Array:
-    """`rows`, and after them the room that each action leaves. A ghost between tiles counts on both."""
+def outlook(board: Board, state: State, agent: int) -> Columns:
+    """`columns`, and after them the room that each action leaves. A ghost between tiles counts on both."""
     ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     legal = moves.as_mask(rules.exits(board, state.maze, state.pacman), len(ways))
     ahead, steps = _next_tile(board, state.pacman, ways)
@@ -59,9 +60,9 @@ def outlook(board: Board, state: State, agent: int) -> Array:
             race.Pursuer(rules.upper_left_tile(board, place), ghost.heading, rules.is_present(ghost))
             for place in (ghost, lower_right)
         ]
-    dots = state.tiles[: board.height * board.width] == DOT
-    columns = race.columns(board, state.maze, ahead, legal, ghosts, [dots], blind=True)
-    return widened(rows(board, state, agent), legal, [*columns, steps / QUARTERS])
+    dots = race.layout_of(board).repack(state.tiles == DOT)
+    room = race.columns(board, state.maze, ahead, legal, ghosts, [dots], blind=True)
+    return columns(board, state, agent) + where_legal(legal, [*room, steps / QUARTERS])
 
 
 def steps_to_dot(board: Board, state: State) -> Array:

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import added, lookup, once, side_by_side
+from pacjax.core.arrays import added, lookup, once, stacked
 from pacjax.games.dots import rules
 from pacjax.games.dots.board import QUARTERS, Board
 from pacjax.games.dots.options import DotsOptions
@@ -52,7 +52,7 @@ def neat(board: Board, options: DotsOptions, state: State, agent: int) -> Array:
 
     reach = range(-(options.local_grid_size // 2), options.local_grid_size // 2 + 1)
     inputs += [_probe(board, state, -up, right) for up in reach for right in reach]
-    return side_by_side([value.astype(jnp.float32) for value in inputs])
+    return stacked([value.astype(jnp.float32) for value in inputs])
 
 
 def _coordinates(place: Place) -> list[Array]:

@@ -7,10 +7,11 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, once
+from pacjax.core.arrays import joined, of_maze, stacked
+from pacjax.core.bits import BitLayout
 from pacjax.core.features import by_action
 from pacjax.core.game import Observation
-from pacjax.core.planes import marked
+from pacjax.core.planes import marked, woven
 from pacjax.games.dots import features, inputs, rules
 from pacjax.games.dots.board import DOT, QUARTERS, WALL, Board
 from pacjax.games.dots.options import DotsOptions
@@ -31,7 +32,7 @@ def observations(board: Board, options: DotsOptions) -> dict[str, Observation]:
             functools.partial(vector, board),
             high=np.array([DOT] * (board.height * board.width) + actor_highs),
         ),
-        "features": by_action(features.rows, board),
+        "features": by_action(features.columns, board),
         "outlook": by_action(features.outlook, board),
         "neat": Observation(functools.partial(inputs.neat, board, options), low=-bound, high=bound),
     }
@@ -40,14 +41,15 @@ def observations(board: Board, options: DotsOptions) -> dict[str, Observation]:
 def grid(board: Board, state: State, agent: int) -> Array:
     """uint8[height, width, planes]: walls, dots, Pacman and each ghost. An actor's value is 1 + its heading
     + 5 times its place in the tile."""
-    tiles, actors = state.tiles[: board.height * board.width], (state.pacman, *state.ghosts)
-    planes = 2 + len(actors)
+    actors = state.pacman, *state.ghosts
+    shape = board.height, board.width, 2 + len(actors)
     marks = []
     for plane, actor in enumerate(actors, 2):
         value = rules.is_present(actor) * (1 + actor.heading + _HEADINGS * _place(actor))
-        marks.append((rules.upper_left_tile(board, actor) * planes + plane, value))
-    image = interleave([tiles == WALL, tiles == DOT], planes).reshape(-1)
-    return marked(image, marks).reshape(board.height, board.width, planes)
+        marks.append((rules.upper_left_tile(board, actor) * shape[-1] + plane, value))
+    tiles = BitLayout(8, len(board.tiles) // 8)
+    sets = [of_maze(tiles.pack(board.start_tiles == WALL), state.maze), tiles.repack(state.tiles == DOT)]
+    return marked(woven(tiles, sets, shape), marks).reshape(shape)
 
 
 def vector(board: Board, state: State, agent: int) -> Array:
@@ -58,8 +60,8 @@ def vector(board: Board, state: State, agent: int) -> Array:
         for actor in (state.pacman, *state.ghosts)
         for number in (actor.row >> 2, actor.column >> 2, _place(actor), actor.heading)
     ]
-    tail = once(jnp.stack([number.astype(jnp.uint8) for number in numbers]))
-    return jnp.concatenate([state.tiles[: board.height * board.width], tail])
+    tail = stacked([number.astype(jnp.uint8) for number in numbers])
+    return joined([state.tiles[: board.height * board.width], tail])
 
 
 def _place(actor: Actor) -> Array:

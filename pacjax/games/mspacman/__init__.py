@@ -62,7 +62,9 @@ class MsPacman(Game[State]):
         )
         self.seats = {
             "attacker": Seat((0,), len(moves.DIRECTIONS), attackers.PLAYERS, own),
-            "defenders": Seat((1, 2, 3, 4), len(moves.DIRECTIONS), teams, theirs, team=True),
+            "defenders": Seat(
+                (1, 2, 3, 4), len(moves.DIRECTIONS), teams, theirs, team=True, observes_at_once=True
+            ),
         }
 
     def start(self, random: Array) -> State:

@@ -17,7 +17,9 @@ _TICKS_PER_BLINK = 2 * NODES_PER_TILE
 
 
 def render(board: Board, before: State, state: State, phase: Array | float, pixels: int) -> Array:
-    image = scenery(tiles.floor(board), state.maze, tiles.items(board, state), pixels, _WALL_COLOURS)
+    pills, power_pills = map(tiles.layout(board).unpack, tiles.pills(board, state))
+    shades = board.mazes[..., None] % len(_WALL_COLOURS)
+    image = scenery(tiles.floor(board), state.maze, pills + 2 * power_pills, pixels, _WALL_COLOURS, shades)
     place = glide(_place(before.attacker), _place(state.attacker), phase)
     image = paste(image, actors.pacman(state.attacker.heading, *place, pixels), *place)
     for index, (one, aside) in enumerate(zip(state.defenders, _LAIR_PLACES, strict=True)):

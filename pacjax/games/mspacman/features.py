@@ -7,8 +7,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import added, least, of_maze, once, total
-from pacjax.core.features import action_rows, closeness, is_least
+from pacjax.core.arrays import added, all_but, least, of_maze, once, one_of, total
+from pacjax.core.features import Columns, closeness, is_least, where_legal
 from pacjax.games.mspacman import holding, rules
 from pacjax.games.mspacman.board import Board, node
 from pacjax.games.mspacman.rules import CONTACT_RANGE, Actor, Defender, State
@@ -19,7 +19,7 @@ _ROOMY = 64  # pill sites of free room beyond which more is no safer
 _LONGEST_SCARE = int(rules.VULNERABLE_TICKS.max())
 
 
-def of_attacker(board: Board, repeat: int, state: State, agent: int) -> Array:
+def of_attacker(board: Board, repeat: int, state: State, agent: int) -> Columns:
     me, survey = state.attacker, _Survey(board, state)
     ends = holding.ends(board, repeat, state.maze, me, is_defender=False)
     here, there = survey.to_sites(me.spot), survey.to_sites(ends.spot)
@@ -57,12 +57,12 @@ def of_attacker(board: Board, repeat: int, state: State, agent: int) -> Array:
         functools.reduce(jnp.maximum, [one.vulnerable for one in state.defenders]) / _LONGEST_SCARE,
         closeness(state.worth / 10),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, [legal, *columns])
 
 
-def of_defender(board: Board, repeat: int, state: State, agent: int) -> Array:
-    me, survey, prey = state.defenders[agent - 1], _Survey(board, state), state.attacker.spot
-    others = [one for index, one in enumerate(state.defenders, 1) if index != agent]
+def of_defender(board: Board, repeat: int, state: State, agent: int) -> Columns:
+    me, survey, prey = one_of(state.defenders, agent - 1), _Survey(board, state), state.attacker.spot
+    others = all_but(state.defenders, agent - 1)
     ends = holding.ends(board, repeat, state.maze, me, is_defender=True)
     legal = moves.as_mask(holding.legal(board, repeat, state.maze, me, is_defender=True), len(ends.spot))
     of_prey = survey.to_sites(prey)
@@ -89,7 +89,7 @@ def of_defender(board: Board, repeat: int, state: State, agent: int) -> Array:
         me.vulnerable / _LONGEST_SCARE,
         closeness(state.worth / 10),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, [legal, *columns])
 
 
 def _compared(ticks: Array, legal: Array) -> list[Array]:

@@ -7,10 +7,10 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, of_maze
+from pacjax.core.arrays import joined, of_maze
 from pacjax.core.features import by_action
 from pacjax.core.game import Observation
-from pacjax.core.planes import marked, status_marks, with_status
+from pacjax.core.planes import marked, status_marks, with_status, woven
 from pacjax.games.mspacman import features, outlook, rules, tiles
 from pacjax.games.mspacman.board import Board, column, row, tile
 from pacjax.games.mspacman.rules import DEFENDERS, Actor, State
@@ -29,36 +29,38 @@ def observations(board: Board, repeat: int, *, for_defenders: bool) -> dict[str,
     marks = [1] * ATTACKER + [_HEADINGS * NODES_PER_TILE**2] * (1 + len(DEFENDERS))
     highs = with_status((board.height, board.width), marks, status)
     relative = features.of_defender if for_defenders else features.of_attacker
-    further = outlook.of_defender if for_defenders else outlook.of_attacker
+    # `outlook` does not depend on `repeat`, so that a policy plays alike at any.
+    further = (
+        by_action(outlook.of_defender, board) if for_defenders else by_action(relative, board, NODES_PER_TILE)
+    )
     return {
-        "grid": Observation(functools.partial(grid, board, highs.shape), high=highs),
+        "grid": Observation(functools.partial(grid, board, highs.shape, for_defenders), high=highs),
         "vector": Observation(
-            functools.partial(vector, board),
+            functools.partial(vector, board, for_defenders),
             high=np.array([1] * (board.items.capacity - len(numbers)) + numbers + own),
         ),
         "features": by_action(relative, board, repeat),
-        "outlook": by_action(further, board),
+        "outlook": further,
     }
 
 
-def grid(board: Board, shape: tuple[int, ...], state: State, agent: int) -> Array:
+def grid(board: Board, shape: tuple[int, ...], for_defenders: bool, state: State, agent: int) -> Array:
     """uint8[height, width, planes]: walls, pills, power pills, the attacker and each defender. An actor's
     value is 1 + its heading + 4 times its place in the tile. The last plane starts with the status."""
-    planes, items = shape[-1], tiles.items(board, state)
-    walls = of_maze(~tiles.floor(board).reshape(-1, board.height * board.width), state.maze)
-    marks = [_mark(board, planes, plane, one) for plane, one in enumerate(_actors(state), ATTACKER)]
-    marks += status_marks([*_status(state), *_identity(agent)], shape, ATTACKER + len(marks))
-    return marked(interleave([walls, items & 1, items >> 1], planes).reshape(-1), marks).reshape(shape)
+    layout = tiles.layout(board)
+    walls = of_maze(layout.pack(~tiles.floor(board).reshape(len(board.graphs), -1)), state.maze)
+    marks = [_mark(board, shape[-1], plane, one) for plane, one in enumerate(_actors(state), ATTACKER)]
+    marks += status_marks([*_status(state), *_identity(agent) * for_defenders], shape, ATTACKER + len(marks))
+    return marked(woven(layout, [walls, *tiles.pills(board, state)], shape), marks).reshape(shape)
 
 
-def vector(board: Board, state: State, agent: int) -> Array:
+def vector(board: Board, for_defenders: bool, state: State, agent: int) -> Array:
     """uint8: a flag for each power pill and pill, zeros, each actor's row, column and heading, and the
     status. Then, for a defender, which it is."""
     numbers = [n for one in _actors(state) for n in (row(one.spot), column(one.spot), one.heading)]
     tail = [number.astype(jnp.uint8) for number in numbers + _status(state)]
-    return jnp.concatenate(
-        [board.items.unpack_before(state.items, tail), *(n[None] for n in _identity(agent))]
-    )
+    own = [jnp.stack(_identity(agent))] if for_defenders else []
+    return joined([board.items.unpack_before(state.items, tail), *own])
 
 
 def _actors(state: State) -> list[Actor]:
@@ -66,7 +68,7 @@ def _actors(state: State) -> list[Actor]:
 
 
 def _identity(agent: int) -> list[Array]:
-    return [jnp.uint8(agent == index + 1) for index in DEFENDERS if agent]
+    return [jnp.uint8(agent == index + 1) for index in DEFENDERS]
 
 
 def _status(state: State) -> list[Array]:

@@ -1,5 +1,4 @@
-"""The `features` of an action that is held for a tile, whatever the game's `repeat`, so that a policy plays
-alike at any. For a defender there follows how it stands to its teammates."""
+"""A defender's `features` of an action that is held for a tile, and how it stands to its teammates."""
 
 import functools
 
@@ -7,21 +6,17 @@ import jax.numpy as jnp
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import added, once
-from pacjax.core.features import closeness, widened
+from pacjax.core.arrays import added, all_but, once, one_of
+from pacjax.core.features import Columns, closeness, where_legal
 from pacjax.games.mspacman import features, holding, rules
 from pacjax.games.mspacman.board import Board
 from pacjax.games.mspacman.rules import State
 from pacjax.mazes.graph import NODES_PER_TILE
 
 
-def of_attacker(board: Board, state: State, agent: int) -> Array:
-    return features.of_attacker(board, NODES_PER_TILE, state, agent)
-
-
-def of_defender(board: Board, state: State, agent: int) -> Array:
-    me, prey = state.defenders[agent - 1], state.attacker
-    others = [one for index, one in enumerate(state.defenders, 1) if index != agent]
+def of_defender(board: Board, state: State, agent: int) -> Columns:
+    me, prey = one_of(state.defenders, agent - 1), state.attacker
+    others = all_but(state.defenders, agent - 1)
     ends = holding.ends(board, NODES_PER_TILE, state.maze, me, is_defender=True).spot
     legal = holding.legal(board, NODES_PER_TILE, state.maze, me, is_defender=True)
 
@@ -39,10 +34,9 @@ def of_defender(board: Board, state: State, agent: int) -> Array:
         for node, is_left in zip(nodes, are_left, strict=True)
     ]
     columns = [
-        count(
-            [is_keen & (far + apart <= own + NODES_PER_TILE) for far, apart, is_keen in theirs]
-        ),  # in front
-        count([is_keen & (own + apart <= far + NODES_PER_TILE) for far, apart, is_keen in theirs]),  # behind
+        # Those in front of it, and those behind.
+        count([is_keen & (far + apart <= own + NODES_PER_TILE) for far, apart, is_keen in theirs]),
+        count([is_keen & (own + apart <= far + NODES_PER_TILE) for far, apart, is_keen in theirs]),
         count([is_keen & (far < now) for far, _, is_keen in theirs]),
         count([one.lair > 0 for one in others]),
         count([one.vulnerable > 0 for one in others]),
@@ -51,5 +45,5 @@ def of_defender(board: Board, state: State, agent: int) -> Array:
         jnp.clip((now - own) / NODES_PER_TILE, -1, 1),
         closeness(functools.reduce(jnp.minimum, to_power) / NODES_PER_TILE),
     ]
-    rows = features.of_defender(board, NODES_PER_TILE, state, agent)
-    return widened(rows, moves.as_mask(legal, len(ends)), columns)
+    own_columns = features.of_defender(board, NODES_PER_TILE, state, agent)
+    return own_columns + where_legal(moves.as_mask(legal, len(ends)), columns)

@@ -2,11 +2,11 @@
 
 import functools
 
-import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from pacjax.core.arrays import lookup, of_maze, once
+from pacjax.core.arrays import of_maze
+from pacjax.core.bits import BitLayout
 from pacjax.games.mspacman.board import Board, tile
 from pacjax.games.mspacman.rules import State
 
@@ -20,16 +20,21 @@ def floor(board: Board) -> np.ndarray:
     return table
 
 
-def items(board: Board, state: State) -> Array:
-    """uint8[tile]: 1 for a pill and 2 for a power pill."""
-    kinds = once(board.items.unpack(state.items) << jnp.asarray(board.is_power, jnp.uint8))
-    return lookup(kinds, of_maze(_item_on(board), state.maze))
+def layout(board: Board) -> BitLayout:
+    return BitLayout.exactly(board.height * board.width)
 
 
-@functools.lru_cache(4)
+def pills(board: Board, state: State) -> tuple[Array, Array]:
+    """The sets of tiles with a pill, and with a power pill."""
+    items = _item_on(board)
+    left = board.items.rearranged(state.items, layout(board), items, state.maze)
+    power = of_maze(layout(board).pack(items < board.num_power), state.maze)
+    return left & ~power, left & power
+
+
 def _item_on(board: Board) -> np.ndarray:
-    """[maze, tile]. The last item is always absent."""
-    table = np.full((len(board.graphs), board.height * board.width), board.items.capacity - 1, np.uint32)
+    """[maze, tile]"""
+    table = np.full((len(board.graphs), board.height * board.width), board.items.nobody)
     maze, item = np.nonzero(board.is_item)
     table[maze, tile(board.places[maze, board.item_nodes[maze, item]]) @ (board.width, 1)] = item
     return table

@@ -55,6 +55,7 @@ class Pacman(Game[State]):
                 players.GHOSTS,
                 observe.observations(board, for_ghosts=True),
                 team=True,
+                observes_at_once=True,
             ),
         }
         self.max_steps = _BASE_STEPS + _STEPS_PER_TILE * int(board.floor.sum((1, 2)).max())
@@ -71,11 +72,9 @@ class Pacman(Game[State]):
         return rules.start(self.board, random)
 
     def legal(self, state: State, agent: int) -> Array:
-        return (
-            rules.ghost_moves(self.board, state, agent - 1)
-            if agent
-            else rules.pacman_moves(self.board, state)
-        )
+        if agent:
+            return rules.ghost_moves(self.board, state.maze, state.ghosts[agent - 1])
+        return rules.pacman_moves(self.board, state)
 
     def correct(self, agent: int, action: Array, legal: Array) -> Array:
         return rules.correct(action, legal, is_ghost=agent > 0)

@@ -7,7 +7,7 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import bits
-from pacjax.core.arrays import lookup
+from pacjax.core.arrays import of_maze
 from pacjax.core.bits import BitLayout
 from pacjax.mazes import Maze, layout, tables
 from pacjax.mazes.pool import Pool, padded_starts, subdivided
@@ -57,10 +57,17 @@ class Board(Pool):
 
     def compacted(self, items: Array) -> Array:
         """A state's set of items, in the `compact` layout."""
-        if not self.by_tile:
+        return self.items.rearranged(items, self.compact, self.item_tiles[None]) if self.by_tile else items
+
+    def on_tiles(self, items: Array, tiles: BitLayout) -> Array:
+        """A state's set of items, as a set of tiles. It may also hold tiles that never had one."""
+        if self.by_tile and tiles == self.items:
             return items
-        tiles = np.pad(self.item_tiles, (0, self.compact.capacity - len(self.item_tiles)))  # tile 0 is wall
-        return self.compact.repack(lookup(self.items.unpack(items), tiles))
+        return self.items.rearranged(items, tiles, self.item_number[None])
+
+    def tiles_with(self, kind: int, tiles: BitLayout, maze: Array) -> Array:
+        """The set of those on which the maze starts with this kind of item."""
+        return of_maze(tiles.pack(self.kind == kind), maze)
 
     @functools.cached_property
     def distances(self) -> np.ndarray:

@@ -1,11 +1,10 @@
 """A row of numbers for each action, about the tile that it leads to. No row depends on the maze's size."""
 
 import jax.numpy as jnp
-from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import once, total
-from pacjax.core.features import action_rows, bearing, closeness
+from pacjax.core.arrays import once, one_of, total
+from pacjax.core.features import Columns, bearing, closeness, where_legal
 from pacjax.games.pacman import rules
 from pacjax.games.pacman.board import CAPSULE, DOT, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, State
@@ -15,7 +14,7 @@ WARY_MOVES = 2  # a ghost whose scare ends this soon is already a threat
 _ROOMY = 32  # tiles of free room beyond which more is no safer
 
 
-def of_pacman(board: Board, state: State, agent: int) -> Array:
+def of_pacman(board: Board, state: State, agent: int) -> Columns:
     survey = Survey(board, state)
     actions = jnp.arange(moves.STOP + 1, dtype=jnp.int32)
     legal = moves.as_mask(rules.pacman_moves(board, state), len(actions))
@@ -48,13 +47,13 @@ def of_pacman(board: Board, state: State, agent: int) -> Array:
         rules.power(state) / SCARED_MOVES,
         closeness(state.dots_left),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, [legal, *columns])
 
 
-def of_ghost(board: Board, state: State, agent: int) -> Array:
+def of_ghost(board: Board, state: State, agent: int) -> Columns:
     survey, index = Survey(board, state), agent - 1
-    ghost = state.ghosts[index]
-    legal = moves.as_mask(rules.ghost_moves(board, state, index), len(moves.DIRECTIONS))
+    ghost = one_of(state.ghosts, index)
+    legal = moves.as_mask(rules.ghost_moves(board, state.maze, ghost), len(moves.DIRECTIONS))
     spots = survey.spot(ghost, jnp.arange(moves.STOP + 1))
     pacman = survey.spot(state.pacman)
     others = [jnp.bool_(other != index) for other in range(board.num_ghosts)]
@@ -67,4 +66,4 @@ def of_ghost(board: Board, state: State, agent: int) -> Array:
         ghost.scared / SCARED_MOVES,
         closeness(state.dots_left),
     ]
-    return action_rows(legal, columns)
+    return where_legal(legal, [legal, *columns])

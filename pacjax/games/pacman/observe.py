@@ -7,11 +7,11 @@ import numpy as np
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import interleave, lookup, of_maze, pick
+from pacjax.core.arrays import joined, of_maze, one_of, pick
 from pacjax.core.bits import BitLayout
 from pacjax.core.features import by_action
 from pacjax.core.game import Observation
-from pacjax.core.planes import marked
+from pacjax.core.planes import marked, woven
 from pacjax.games.pacman import features, outlook, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, Actor, Ghost, State
@@ -31,27 +31,28 @@ def observations(board: Board, *, for_ghosts: bool) -> dict[str, Observation]:
     flags_after = _differences(board).shape[1] + board.num_ghosts * for_ghosts
     vector_highs = [1] * (board.compact.capacity - len(actor_highs)) + actor_highs + [1] * flags_after
     kinds = {
-        "grid": Observation(functools.partial(grid, board), high=np.array(plane_highs)),
-        "vector": Observation(functools.partial(vector, board), high=np.array(vector_highs)),
+        "grid": Observation(functools.partial(grid, board, for_ghosts), high=np.array(plane_highs)),
+        "vector": Observation(functools.partial(vector, board, for_ghosts), high=np.array(vector_highs)),
         "features": by_action(features.of_ghost if for_ghosts else features.of_pacman, board),
     }
-    return kinds if for_ghosts else kinds | {"outlook": by_action(outlook.rows, board)}
+    return kinds if for_ghosts else kinds | {"outlook": by_action(outlook.columns, board)}
 
 
-def grid(board: Board, state: State, agent: int) -> Array:
+def grid(board: Board, for_ghosts: bool, state: State, agent: int) -> Array:
     """uint8[height, width, planes]"""
-    planes = OWN + (agent > 0)
+    shape = board.height, board.width, OWN + for_ghosts
     marks: list[tuple[Actor, Array | int, Array]] = [
         (state.pacman, PACMAN, 1 + state.pacman.heading + _HEADINGS * rules.power(state))
     ]
     marks += [(ghost, GHOSTS + (ghost.scared > 0), _code(ghost)) for ghost in state.ghosts]
-    if agent > 0:
-        marks.append((state.ghosts[agent - 1], OWN, _code(state.ghosts[agent - 1])))
-    places = [(rules.tile_of(board, actor) * planes + plane, value) for actor, plane, value in marks]
-    return marked(_scenery(board, state, planes), places).reshape(board.height, board.width, planes)
+    if for_ghosts:
+        own = one_of(state.ghosts, agent - 1)
+        marks.append((own, OWN, _code(own)))
+    places = [(rules.tile_of(board, actor) * shape[-1] + plane, value) for actor, plane, value in marks]
+    return marked(_scenery(board, state, shape), places).reshape(shape)
 
 
-def vector(board: Board, state: State, agent: int) -> Array:
+def vector(board: Board, for_ghosts: bool, state: State, agent: int) -> Array:
     """uint8: a flag for each dot and capsule, zeros, Pacman's row, column and heading, and the same and the
     timer of each ghost. Then, in a pool, flags that tell its mazes apart; and for a ghost, which it is."""
     numbers = [state.pacman.row, state.pacman.column, state.pacman.heading]
@@ -60,9 +61,9 @@ def vector(board: Board, state: State, agent: int) -> Array:
     parts = [board.compact.unpack_before(board.compacted(state.items), numbers)]
     if len(board.mazes) > 1:
         parts.append(of_maze(_differences(board), state.maze))
-    if agent > 0:
-        parts.append(jnp.asarray(np.arange(board.num_ghosts) == agent - 1, jnp.uint8))
-    return jnp.concatenate(parts)
+    if for_ghosts:
+        parts.append(jnp.uint8(np.arange(board.num_ghosts) == agent - 1))
+    return joined(parts)
 
 
 def _code(ghost: Ghost) -> Array:
@@ -76,12 +77,9 @@ def _differences(board: Board) -> np.ndarray:
     return sites[:, sites.any(0) & ~sites.all(0)].astype(np.uint8)
 
 
-def _scenery(board: Board, state: State, planes: int) -> Array:
-    """The flat grid of walls, dots and capsules."""
-    layout, items = board.items, state.items
-    if not board.by_tile:
-        layout, items = BitLayout(1, board.kind.shape[1]), lookup(layout.unpack(items), board.item_number)
-    kinds = (~board.floor.reshape(board.kind.shape), board.kind == DOT, board.kind == CAPSULE)
-    walls, dots, capsules = (of_maze(layout.pack(flags), state.maze) for flags in kinds)
-    # Weaving the planes together while they are still bits is several times less work than after.
-    return layout.unpack(interleave([walls, dots & items, capsules & items], planes).reshape(-1))
+def _scenery(board: Board, state: State, shape: tuple[int, ...]) -> Array:
+    tiles = BitLayout.exactly(board.height * board.width)
+    walls = of_maze(tiles.pack(~board.floor.reshape(board.kind.shape)), state.maze)
+    left = board.on_tiles(state.items, tiles)
+    items = [left & board.tiles_with(kind, tiles, state.maze) for kind in (DOT, CAPSULE)]
+    return woven(tiles, [walls, *items], shape)

@@ -1,11 +1,10 @@
 """Pacman's `features`, and after them the room that each action leaves him, and more about the ghosts."""
 
 import jax.numpy as jnp
-from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import gap, once
-from pacjax.core.features import bearing, closeness, widened
+from pacjax.core.features import Columns, bearing, closeness, where_legal
 from pacjax.games.pacman import features, rules
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
 from pacjax.games.pacman.rules import State
@@ -13,7 +12,7 @@ from pacjax.games.pacman.survey import Survey
 from pacjax.mazes import race
 
 
-def rows(board: Board, state: State, agent: int) -> Array:
+def columns(board: Board, state: State, agent: int) -> Columns:
     survey, actions = Survey(board, state), jnp.arange(moves.STOP + 1, dtype=jnp.int32)
     legal = moves.as_mask(rules.pacman_moves(board, state), len(actions))
     down, right = moves.offset(actions)
@@ -32,13 +31,14 @@ def rows(board: Board, state: State, agent: int) -> Array:
         start = survey.spot(rules.at_home(board, state.maze, index))  # where it returns, unscared, once eaten
         home = jnp.where(ghost.scared > 0, jnp.minimum(home, survey.between(start, targets)), home)
 
-    items = rules.items_by_tile(board, state)
-    goals = [items == DOT, items == CAPSULE]
-    columns = [
+    tiles = race.layout_of(board)
+    left = board.on_tiles(state.items, tiles)
+    goals = [left & board.tiles_with(kind, tiles, state.maze) for kind in (DOT, CAPSULE)]
+    more = [
         *race.columns(board, state.maze, row * board.width + column, legal, threats, goals, blind=False),
         *bearing(second, second[moves.STOP], survey.far),
         1 / (1 + straight),
         1 / (1 + home),
         closeness(home),
     ]
-    return widened(features.of_pacman(board, state, agent), legal, columns)
+    return features.of_pacman(board, state, agent) + where_legal(legal, more)

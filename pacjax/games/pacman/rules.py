@@ -7,7 +7,8 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import gap, lookup, of_maze, once, select
+from pacjax.core.arrays import gap, of_maze, once, select
+from pacjax.core.bits import BitLayout
 from pacjax.core.moves import STOP
 from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, KIND_BITS, Board
 
@@ -62,10 +63,9 @@ def pacman_moves(board: Board, state: State) -> Array:
     return _exits(board, state.maze, state.pacman).astype(jnp.int32) | 1 << STOP
 
 
-def ghost_moves(board: Board, state: State, index: int) -> Array:
+def ghost_moves(board: Board, maze: Array, ghost: Ghost) -> Array:
     """A ghost never stops, and turns back only in a dead end. Between tiles that leaves one way."""
-    ghost = state.ghosts[index]
-    exits = _exits(board, state.maze, ghost)
+    exits = _exits(board, maze, ghost)
     onwards = exits & ~(1 << moves.opposite(ghost.heading))
     return once(jnp.where(onwards == 0, exits, onwards)).astype(jnp.int32)
 
@@ -116,7 +116,9 @@ def tile_of(board: Board, actor: Actor) -> Array:
 
 def items_by_tile(board: Board, state: State) -> Array:
     """uint8[tile]: DOT, CAPSULE or 0."""
-    return lookup(board.items.unpack(state.items), board.item_number) * of_maze(board.kind, state.maze)
+    tiles = BitLayout.at_least(board.kind.shape[1], min_width=1)
+    left = tiles.unpack(board.on_tiles(state.items, tiles))
+    return left[: board.kind.shape[1]] * of_maze(board.kind, state.maze)
 
 
 def is_present(ghost: Ghost) -> Array:

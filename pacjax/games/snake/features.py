@@ -2,50 +2,57 @@
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import lookup, once
+from pacjax.core.arrays import constant, joined, lookup, once
+from pacjax.core.features import Columns
 from pacjax.games.snake import rules
 from pacjax.games.snake.rules import State
 
 _RADIUS = 3  # of the window
+_REACH = _RADIUS + 1  # of the patch round the head that holds every window
+_SIDE = 2 * _REACH + 1
 _LEAST_SOLID = 0.25  # what the tail looks like in that window, where a wall is 1
 
 
-def rows(size: int, state: State, agent: int) -> Array:
-    """float32, a row for each action: the board from the cell that it leads to, turned to face its way.
+def columns(size: int, state: State, agent: int) -> Columns:
+    """The board from the cell that the action leads to, turned to face its way.
 
     A row is a window (0 free, -1 pellet, 1 wall, the body fading towards its tail), how far the pellet is
     ahead and to the right, whether the move kills, and the share of the board that the snake fills.
     """
-    body = rules.moves_until_free(state, state.rank)
+    rows, columns = (constant(axis.ravel()) for axis in np.indices((_SIDE, _SIDE), np.int16) - _REACH)
+    row, column = once([axis.astype(jnp.int16) for axis in (state.row, state.column)])
+    rows, columns = rows + row, columns + column
+    is_inside = (rows.astype(jnp.uint16) < size) & (columns.astype(jnp.uint16) < size)
+    rank = lookup(state.rank, once(jnp.where(is_inside, rows * size + columns, 0).astype(jnp.uint16)))
+    body = rules.moves_until_free(state, rank)
     solid = jnp.where(body > 0, _LEAST_SOLID + (1 - _LEAST_SOLID) * body / state.length, 0)
-    board = once(jnp.where(rules.has_pellet(state, state.rank), -1, solid).astype(jnp.float32))
-    margin = _RADIUS + 1
-    walled = once(jnp.pad(board.reshape(size, size), margin, constant_values=1)).reshape(-1)
+    patch = once(jnp.where(is_inside, jnp.where(rules.has_pellet(state, rank), -1, solid), 1))
 
-    way = rules.steer(state, jnp.array(moves.DIRECTIONS, jnp.int32))
+    way = jnp.array(moves.DIRECTIONS, jnp.int32)
     down, right = moves.offset(way)
-    stride = size + 2 * margin
-    head = (state.row + margin) * stride + state.column + margin
-    windows = lookup(walled, once(head + lookup(_window_offsets(stride), way)))
-
     pellet_row, pellet_column = rules.pellet_cell(size, state)
-    rows, columns = pellet_row - state.row - down, pellet_column - state.column - right
-    ahead, aside = rows * down + columns * right, rows * right - columns * down
+    below, beside = pellet_row - state.row - down, pellet_column - state.column - right
+    ahead, aside = below * down + beside * right, below * right - beside * down
     extras = [
         ahead / (jnp.abs(ahead) + 1),
         aside / (jnp.abs(aside) + 1),
         rules.is_fatal(state, rules.cell_ahead(size, state, way)[2]),
         jnp.full(way.shape, state.length / (size * size)),
     ]
-    return once(jnp.concatenate([windows, once(jnp.stack(extras, 1, dtype=jnp.float32))], 1)).reshape(-1)
+    numbers = joined([patch, *once([extra.astype(jnp.float32) for extra in extras])])
+    return [lookup(numbers, lookup(_places(len(extras)), state.heading)).reshape(len(way), -1)]
 
 
-def _window_offsets(stride: int) -> np.ndarray:
-    """[direction, window cell]: its flat offset from the head. The window's top row is furthest ahead."""
+def _places(extras: int) -> np.ndarray:
+    """[heading, action and column]: where the number lies, in the patch round the head or among the extras.
+    A window's top row is furthest ahead, and turning back is going on."""
     span = np.arange(-_RADIUS, _RADIUS + 1)
     ahead, aside = (axis.ravel() for axis in np.meshgrid(1 - span, span, indexing="ij"))
-    down, right = np.array([moves.ROW_STEP[:4], moves.COLUMN_STEP[:4]])[..., None]
-    return ((ahead * down + aside * right) * stride + ahead * right - aside * down).astype(np.int32)
+    ways = np.array(moves.DIRECTIONS)
+    down, right = np.array([moves.ROW_STEP, moves.COLUMN_STEP])[:, ways, None]
+    windows = (_REACH + ahead * down + aside * right) * _SIDE + _REACH + ahead * right - aside * down
+    by_way = np.hstack([windows, _SIDE**2 + ways[:, None] + len(ways) * np.arange(extras)])
+    steered = np.where(ways == ways[:, None] ^ 1, ways[:, None], ways)
+    return by_way[steered].reshape(len(ways), -1).astype(np.uint8)

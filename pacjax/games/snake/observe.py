@@ -20,8 +20,8 @@ def observations(size: int) -> dict[str, Observation]:
     return {
         "grid": Observation(functools.partial(grid, size), high=np.array([min(cells, _BYTE), 1, 1])),
         "vector": Observation(vector, high=cells + 1),
-        "features": by_action(features.rows, size),
-        "outlook": by_action(outlook.rows, size),
+        "features": by_action(features.columns, size),
+        "outlook": by_action(outlook.columns, size),
         "flat": Observation(flat, high=3),
     }
 

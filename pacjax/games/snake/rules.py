@@ -17,7 +17,7 @@ from flax import struct
 from jax import Array
 
 from pacjax.core import moves
-from pacjax.core.arrays import lookup, once
+from pacjax.core.arrays import indices, lookup, once, total
 from pacjax.core.chance import below
 
 START_LENGTH = 2
@@ -62,8 +62,9 @@ def move(size: int, state: State, action: Array, random: Array) -> State:
     # After a bite the head lies on the body, so the snake covers one cell less.
     length = state.length + ate - (dead & (target > 0))
     front = once(target.astype(state.rank.dtype))
+    aged = jnp.maximum(state.rank, jnp.minimum(state.rank + 1, front))  # those before the front move up
     return state.replace(
-        rank=jnp.where(state.rank == front, 0, state.rank + (state.rank < front)),
+        rank=jnp.where(state.rank == front, 0, aged),
         row=row,
         column=column,
         heading=heading,
@@ -102,9 +103,9 @@ def pellet_cell(size: int, state: State) -> tuple[Array, Array]:
 
 def cell_of(size: int, state: State, rank: Array) -> tuple[Array, Array]:
     """Its row and column."""
-    cells = np.arange(size * size, dtype=state.rank.dtype)
-    cell = jnp.max(jnp.where(state.rank == once(rank.astype(cells.dtype)), cells, 0)).astype(jnp.int32)
-    return once(jnp.divmod(cell, size))
+    cells = indices(size * size, state.rank.dtype)
+    cell = total(cells * (state.rank == once(rank.astype(cells.dtype))), cells.dtype)
+    return once(tuple(axis.astype(jnp.int32) for axis in divmod(cell, size)))
 
 
 def has_pellet(state: State, rank: Array) -> Array:
