@@ -119,6 +119,11 @@ def interleave(rows: Sequence[Array], count: int, dtype: Any = np.uint8) -> Arra
     return once(woven)
 
 
+def transposed(matrix: Array) -> Array:
+    """`matrix.T`, moved in memory. XLA would otherwise leave it, and have later loops read across it."""
+    return once(once(matrix).T.ravel()).reshape(matrix.shape[::-1])
+
+
 def joined(parts: Sequence[Array]) -> Array:
     """`concatenate`, as a loop for each part. Inside another loop it would test every index."""
     return once(jnp.concatenate(parts))

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from pacjax.core.arrays import added, indices, lookup, once, one_of
+from pacjax.core.arrays import added, indices, lookup, once, one_of, transposed
 from pacjax.core.batches import whole_batch
 
 _VECTOR_BYTES = 32
@@ -104,17 +104,10 @@ class BitLayout:
         masks = (1 << planes).astype(np.uint8)[..., None]
 
         def in_batch(bits: Array, maze: Array) -> Array:
-            rows = once(bits.T)
-            by_maze = [
-                added(
-                    [
-                        (rows[place] & mask != 0) * bit
-                        for place, mask, bit in zip(*own, target._plane_bits, strict=True)
-                    ]
-                )
-                for own in zip(places, masks, strict=True)
-            ]
-            return once(once(one_of(by_maze, maze)).T)
+            rows = lookup(transposed(bits), places)
+            moved = [(rows[:, n] & masks[:, n] != 0) * bit for n, bit in enumerate(target._plane_bits)]
+            by_maze = list(once(added(moved)))
+            return transposed(one_of(by_maze, maze))
 
         return whole_batch(in_batch)(bits, maze)
 

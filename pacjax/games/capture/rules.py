@@ -117,8 +117,7 @@ def move(board: Board, state: State, index: int, action: Array) -> State:
     for other in opponents(index):
         state, spill = _collide(board, state, index, other, is_pacman)
         spills.append(spill)
-    food, spill_all = (state.dots, state.dots_left), functools.partial(_spill_all, board)
-    dots, dots_left = rarely(spills[0].load + spills[1].load > 0, spill_all, food, state.maze, spills)
+    dots, dots_left = _spill(board, (state.dots, state.dots_left), state.maze, spills)
     state = state.replace(dots=dots, dots_left=dots_left)
     scared = state.agents[index].scared
     return _with(state, index, scared=scared - (scared > 0)).replace(time_left=state.time_left - 1)
@@ -210,10 +209,15 @@ def _collide(board: Board, state: State, index: int, other: int, was_pacman: Arr
     return state, spill
 
 
-def _spill_all(board: Board, food: Food, maze: Array, spills: list[Spill]) -> Food:
-    """In a loop, so that the dump compiles once for a move."""
-    stacked = jax.tree.map(lambda *leaves: jnp.stack(leaves), *spills)
-    return lax.scan(lambda food, spill: (_dump(board, food, maze, spill), None), food, stacked)[0]
+@functools.partial(jax.jit, static_argnums=0)
+def _spill(board: Board, food: Food, maze: Array, spills: list[Spill]) -> Food:
+    """Jitted and in a loop, so that the dump is traced once for all moves and compiled once for each."""
+
+    def dump_each(food: Food, maze: Array, spills: list[Spill]) -> Food:
+        stacked = jax.tree.map(lambda *leaves: jnp.stack(leaves), *spills)
+        return lax.scan(lambda food, spill: (_dump(board, food, maze, spill), None), food, stacked)[0]
+
+    return rarely(spills[0].load + spills[1].load > 0, dump_each, food, maze, spills)
 
 
 def _dump(board: Board, food: Food, maze: Array, spill: Spill) -> Food:
