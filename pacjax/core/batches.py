@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.custom_batching import custom_vmap
 
-from pacjax.core.arrays import Tree
+from pacjax.core.arrays import Tree, lookup, put
 
 _MIN_RARE = 4  # games that `rarely` takes at a time
 
@@ -43,16 +43,14 @@ def rarely(needed: Array, function: Callable[..., Tree], value: Tree, *args: Any
 
         def serve_some(carry: tuple[Array, Tree]) -> tuple[Array, Tree]:
             waiting, value = carry
-            chosen = first_indices(waiting, width)
-            some, their_args = jax.tree.map(lambda leaf: leaf.at[chosen].get(mode="clip"), (value, args))
+            if count == 1:
+                return ~waiting, jax.vmap(function)(value, *args)
+            is_waiting, games = lax.top_k(waiting.astype(jnp.float32), width)
+            games = jnp.where(is_waiting > 0, games, games[0])  # `function` may not end on any other game
+            some, their_args = jax.tree.map(lambda leaf: lookup(leaf, games), (value, args))
             served = jax.vmap(function)(some, *their_args)
-            return jax.tree.map(lambda old, new: old.at[chosen].set(new, mode="drop"), carry, (False, served))
+            return jax.tree.map(lambda old, new: put(old, games, new), carry, (jnp.bool_(False), served))
 
         return lax.while_loop(lambda carry: carry[0].any(), serve_some, (needed, value))[1]
 
     return whole_batch(in_batch)(needed, value, args)
-
-
-def first_indices(flags: Array, count: int) -> Array:
-    """Where the first `count` true flags are. If there are fewer, `len(flags)` fills the rest."""
-    return jnp.searchsorted(jnp.cumsum(flags), jnp.arange(1, count + 1), method="scan_unrolled")
