@@ -7,22 +7,26 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 
 from benchmarks.common import boards, on_one_core, row, table
 
-EPISODES, FRAMES, STEP_LIMIT = 256, 300, 1000
+EPISODES, FRAMES, STEP_LIMIT = 64, 300, 1000
+# A child's peak memory starts at its parent's, so the parent is a process that has imported nothing.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run([sys.executable, "-m", "pacjax", *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
+"""
 
 
 def run(folder, *words):
     """Seconds, and peak bytes. Compiled programs are cached in `folder`."""
-    began, settings = time.perf_counter(), os.environ | {"JAX_COMPILATION_CACHE_DIR": folder}
-    command = [sys.executable, "-m", "pacjax", *map(str, words)]
-    with subprocess.Popen(command, cwd=folder, env=settings, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"pacjax {words[0]} failed")
-    return time.perf_counter() - began, usage.ru_maxrss * 1024
+    command, settings = (
+        [sys.executable, "-c", LAUNCHER, *map(str, words)],
+        {"JAX_COMPILATION_CACHE_DIR": folder},
+    )
+    return map(float, subprocess.check_output(command, cwd=folder, env=os.environ | settings).split())
 
 
 def cells(*words):
@@ -34,11 +38,12 @@ def cells(*words):
 def main():
     arguments = on_one_core(__doc__)
     table("`--player trained` in", "`eval`", "again", "memory", "`replay`", "again", "memory")
-    for game, board, options in boards(arguments):
-        flags = [game, "--player", "trained", "--max-steps", STEP_LIMIT]
-        flags += [word for name, value in options.items() for word in (f"--{name}", value)]
-        replay = cells("replay", *flags, "--max-frames", FRAMES, "--out", "replay.gif")
-        row(f"{game}, {board}", *cells("eval", *flags, "--episodes", EPISODES), *replay)
+    for game, both in boards(arguments).items():
+        for board, options in both.items():
+            flags = [game, "--player", "trained", "--max-steps", STEP_LIMIT]
+            flags += [word for name, value in options.items() for word in (f"--{name}", value)]
+            replay = cells("replay", *flags, "--max-frames", FRAMES, "--out", "replay.gif")
+            row(f"{game}, {board}", *cells("eval", *flags, "--episodes", EPISODES), *replay)
     table("command", "first run", "again", "memory")
     for line in [
         "--help",

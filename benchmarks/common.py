@@ -13,7 +13,7 @@ import numpy as np
 
 from pacjax import mazes
 from pacjax.core.memory import size_of
-from pacjax.games import GAMES
+from pacjax.games import GAMES, default_seats
 from pacjax.runs.timing import time_loop
 
 BATCHES = (1, 256, 65_536)
@@ -49,7 +49,7 @@ def classic_mazes(arguments):
 
 
 def boards(arguments):
-    """The game, a label and the options of each default board, and of a large, untuned one."""
+    """By game and label: the options of its default board, and of a large, untuned one."""
 
     def generated(side):
         return {"maze": str(mazes.generate(3, width=side, height=side, ghosts=4, capsules=4))}
@@ -63,7 +63,12 @@ def boards(arguments):
         "capture": ("jumbo", {"maze": jumbo}) if jumbo else ("generated", {"maze": "random:3"}),
         "agar": ("300 bots", {"bots": 300, "gems": 1000, "width": 600}),
     }
-    return [(game, *board) for game in arguments.games for board in (("default", {}), large[game])]
+    return {game: dict([("default", {}), large[game]]) for game in arguments.games}
+
+
+def distinct_seats(game):
+    """A mirrored seat does the same work as its twin."""
+    return {name: seat for name, seat in default_seats(game).items() if not seat.mirrored}
 
 
 @functools.cache
@@ -119,10 +124,10 @@ def fastest(timings):
 
 
 def seconds_of(job, total=0.7):
-    """The median time of a call, after one that may compile."""
+    """The median time of a call, after one that may compile. Only slow calls are timed fewer than three times."""
     jax.block_until_ready(job())
     durations = []
-    while len(durations) < 3 or sum(durations) < total:
+    while sum(durations) < total * (1 if len(durations) >= 3 else 4):
         began = time.perf_counter()
         jax.block_until_ready(job())
         durations.append(time.perf_counter() - began)

@@ -14,11 +14,14 @@ from benchmarks.common import (
     batches_that_fit,
     boards,
     by_batch,
+    fill_rate,
     on_one_core,
+    rate,
     row,
     seconds_of,
     table,
 )
+from pacjax.core.memory import size_of
 from pacjax.games import GAMES
 
 STEPS = 4
@@ -63,13 +66,20 @@ def speed(interface, game, batch, options):
 def main():
     arguments = on_one_core(__doc__)
     names = [f"{name} {batch:,}" for name in ("loop", "Gymnasium") for batch in BATCHES]
-    table("game, board", *names)
-    for game, board, options in boards(arguments):
-        options = options | {"observation": "vector"}
-        batches = batches_that_fit(pacjax.make(game, **options))
-        loop = [speed(native, game, batch, options) for batch in batches]
-        gym = [speed(single if batch == 1 else vectorised, game, batch, options) for batch in batches]
-        row(f"{game}, {board}", *by_batch(loop), *by_batch(gym))
+    table("game, board", *names, "floor")
+    for game, both in boards(arguments).items():
+        for board, own in both.items():
+            options = own | {"observation": "vector"}
+            env = pacjax.make(game, **options)
+            batches, first = batches_that_fit(env), jax.eval_shape(env.reset, jax.random.key(0))[1]
+            loop = [speed(native, game, batch, options) for batch in batches]
+            gym = [speed(single if batch == 1 else vectorised, game, batch, options) for batch in batches]
+            row(
+                f"{game}, {board}",
+                *by_batch(loop),
+                *by_batch(gym),
+                rate(fill_rate() / size_of(first.observation)),
+            )
 
 
 if __name__ == "__main__":

@@ -4,15 +4,13 @@ python -m benchmarks.players
 """
 
 import functools
-import itertools
 
 import jax
 
 import pacjax
 import pacjax.runs.trained
-from benchmarks.common import boards, on_one_core, rate, row, seconds_of, table
+from benchmarks.common import boards, distinct_seats, on_one_core, rate, row, seconds_of, table
 from pacjax.core.player import named_players
-from pacjax.games import default_seats
 
 BATCH, STEPS = 256, 100
 STAGES = {f"astar{stage}" for stage in range(1, 6)}  # the same program as astar
@@ -27,17 +25,12 @@ def speed(game, seat, player, options):
 def main():
     arguments = on_one_core(__doc__)
     table("game", "seat", "player", "default board", "large board")
-    for game, both in itertools.groupby(boards(arguments), lambda board: board[0]):
-        both = [options for *_, options in both]
-        for name, seat in default_seats(game).items():
-            for player in [] if seat.mirrored else named_players(game, name, seat):
+    for game, both in boards(arguments).items():
+        for name, seat in distinct_seats(game).items():
+            for player in named_players(game, name, seat):
                 if player not in STAGES:
-                    row(
-                        game,
-                        name,
-                        f"`{player}`",
-                        *(rate(speed(game, name, player, options)) for options in both),
-                    )
+                    speeds = [speed(game, name, player, options) for options in both.values()]
+                    row(game, name, f"`{player}`", *map(rate, speeds))
 
 
 if __name__ == "__main__":

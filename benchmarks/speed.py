@@ -7,7 +7,7 @@ import pacjax
 from benchmarks.common import classic_mazes, fastest, in_y, jumanji, on_one_core, rate, row, table
 from pacjax.runs.timing import time_steps
 
-BATCHES = (250, 1000, 2000, 4000)  # powers of two clash in the cache
+BATCHES = (500, 1000, 2000, 4000)  # powers of two clash in the cache
 
 
 def main():

@@ -13,6 +13,7 @@ from benchmarks.common import matrix_rate, on_one_core, rate, row, table
 from benchmarks.rejax_snake import rejax_speed
 from pacjax.learn import LEARNERS
 from pacjax.runs.config import Config
+from pacjax.runs.defaults import default_algo
 from pacjax.runs.trainer import Trainer
 
 WIDE = {"size": 12, "observation": "vector", "hidden": (256, 256)}
@@ -27,7 +28,7 @@ def measured(game, algo, options):
     began, trainer = time.perf_counter(), Trainer(config, pacjax.make(game, **config.env))
     trainer.start()
     compiling, rows = time.perf_counter() - began, trainer.rows
-    while len(rows) < 4 or rows[-1]["seconds"] - rows[0]["seconds"] < 1:
+    while len(rows) < 3 or rows[-1]["seconds"] - rows[0]["seconds"] < 1:
         trainer.advance()
     return trainer, statistics.median(one["steps_per_second"] for one in rows[1:]), compiling
 
@@ -57,7 +58,12 @@ def main():
     cases += [
         (f"Snake {size} x {size}", "snake", algo, {"size": size}) for size in (5, 30) for algo in LEARNERS
     ]
-    cases += [(game, game, "pqn", {}) for game in games if game != "snake"]
+    cases += [
+        (game, game, algo, {})
+        for game in games
+        if game != "snake"
+        for algo in dict.fromkeys(["pqn", default_algo(game)])
+    ]
     table("game", "learner", "steps/s", "floor", "share", "set-up")
     for label, game, algo, options in cases:
         trainer, speed, compiling = measured(game, algo, options)

@@ -12,20 +12,19 @@ from pacjax.core.arrays import lookup, once
 Colour = tuple[int, int, int]
 Shape = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (y, x) in tiles from the centre -> inside or not
 YELLOW, CREAM, WHITE, BLUE = (255, 230, 0), (255, 200, 170), (255, 255, 255), (40, 60, 255)
-_SUPERSAMPLING = 4
+_SAMPLES = 128  # along a tile's side, but from 2 to 4 a pixel
 _LONGEST_MOVE = 1.5  # tiles
 
 
 def paint(layers: Sequence[tuple[Shape, Colour]], pixels: int) -> np.ndarray:
     """An anti-aliased tile, later layers on top: uint8[pixels, pixels, 4], with premultiplied alpha."""
-    samples = pixels * _SUPERSAMPLING
+    per_pixel = min(max(_SAMPLES // pixels, 2), 4)
+    samples = pixels * per_pixel
     y, x = np.meshgrid(*[(np.arange(samples) + 0.5) / samples - 0.5] * 2, indexing="ij")
     image = np.zeros((samples, samples, 4), np.float32)
     for shape, colour in layers:
         image[shape(y, x)] = (*colour, 255)
-    return (
-        image.reshape(pixels, _SUPERSAMPLING, pixels, _SUPERSAMPLING, 4).mean((1, 3)).round().astype(np.uint8)
-    )
+    return image.reshape(pixels, per_pixel, pixels, per_pixel, 4).mean((1, 3)).round().astype(np.uint8)
 
 
 def disc(radius: float, centre_y: float = 0, centre_x: float = 0) -> Shape:

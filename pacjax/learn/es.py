@@ -48,6 +48,7 @@ class ES(Evolution[Any]):
         "learning_rate": {"low": 3e-3, "high": 0.3, "log": True},
         "sigma": {"low": 0.02, "high": 0.5, "log": True},
     }
+    takes_weights = True
     options: ESOptions
 
     def __init__(self, env: Env, options: ESOptions) -> None:

@@ -76,6 +76,7 @@ SEARCH_SPACE = {
 class GradientLearner(Learner[State]):
     """The agents of a team share one network, and each of their moves is a sample."""
 
+    takes_weights = True
     options: GradientOptions
 
     def __init__(self, env: Env, options: GradientOptions) -> None:

@@ -58,6 +58,7 @@ class Learner(abc.ABC, Generic[State]):
 
     options_type: ClassVar[type[Options]]
     alerts: ClassVar[Mapping[str, str]] = {}  # what to tell the user when one of these figures is not zero
+    takes_weights: ClassVar[bool] = False  # whether it has `with_weights`
     search_space: ClassVar[Mapping[str, Any]]  # the default of `tune`
 
     blueprint: Blueprint | Script
@@ -84,7 +85,7 @@ class Learner(abc.ABC, Generic[State]):
 
     def with_weights(self, state: State, weights: Params) -> State:
         """The first state, with these as its policy."""
-        raise ValueError("only pqn, dqn, ppo and es, without self-play, can start from a policy")
+        raise NotImplementedError
 
     @abc.abstractmethod
     def weights(self, state: State) -> Params:

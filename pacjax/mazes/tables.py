@@ -39,7 +39,7 @@ def graph_distances(links: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     return _graph_distances(links.astype(np.int32).tobytes(), links.shape, tuple(nodes.tolist()))
 
 
-@functools.lru_cache(2)  # a command builds its game several times
+@functools.lru_cache(1)  # a command builds its game several times
 def _graph_distances(content: bytes, shape: tuple[int, ...], numbers: tuple[int, ...]) -> np.ndarray:
     from scipy.sparse import csgraph, csr_array
 

@@ -21,6 +21,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left, in a folder in which no other is writing."""
+    for draft in folder.rglob(".*.[0-9]*.tmp"):
+        draft.unlink()
+
+
 def read_text(path: Path) -> str:
     """Of a file that somebody typed."""
     try:

@@ -15,6 +15,7 @@ from pacjax.learn.policy import Policy
 from pacjax.runs import hosts, policy
 from pacjax.runs.checkpoints import Checkpoints
 from pacjax.runs.config import OPPONENT_FILE, START_FILE, Config
+from pacjax.runs.files import remove_drafts
 from pacjax.runs.folder import RIVAL_FILE, SEED_PREFIX, Run
 from pacjax.runs.lineup import found, training_env
 from pacjax.runs.trainer import Trainer
@@ -87,6 +88,7 @@ class Job:
         if hosts.is_first():
             for file in run.generations[self._saved_rows :]:
                 file.unlink()
+            remove_drafts(run.path)
             run.save_config(config)
         self.save()
 

@@ -14,8 +14,7 @@ from jax import Array, lax
 from pacjax.core.memory import size_of
 from pacjax.core.vec import VecEnv
 
-_REPEATS = 5
-_MIN_STEPS = 4  # of a repeat
+_MIN_STEPS, _MOST_REPEATS = 32, 10  # a call has a fixed cost, which must not count for much
 _ACTIONS, _MAX_ROWS = 1 << 22, 1024  # drawn in advance, and played round and round
 
 
@@ -73,7 +72,10 @@ def time_loop(
 
     sizes = size_of(start[1].observation) // batch, size_of(start[0]) // batch
     steps = _MIN_STEPS
-    while seconds_for(steps) < seconds / _REPEATS / 2:
+    seconds_for(1)
+    while (last := seconds_for(steps)) < seconds / _MOST_REPEATS:
         steps *= 2
-    median = statistics.median(seconds_for(steps) for _ in range(_REPEATS))
-    return Timing(batch, *sizes, compile_seconds, batch * steps / median)
+    durations = [last]
+    while sum(durations) < seconds:
+        durations.append(seconds_for(steps))
+    return Timing(batch, *sizes, compile_seconds, batch * steps / statistics.median(durations))

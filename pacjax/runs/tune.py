@@ -140,9 +140,8 @@ def _open_study(file: Path, base: Config, search: dict[str, Any], prune: bool) -
         if settings.get(name) != value:
             raise ValueError(f"{file} is a study with another {name} ({value}); give that, or another folder")
     study.set_user_attr("settings", settings)
-    for trial in study.get_trials(
-        states=[optuna.trial.TrialState.RUNNING]
-    ):  # left by a process that was stopped
+    left_by_a_stopped_process = study.get_trials(states=[optuna.trial.TrialState.RUNNING])
+    for trial in left_by_a_stopped_process:
         study.tell(trial.number, state=optuna.trial.TrialState.FAIL)
     # A resumed study must not draw its first trials again.
     study.sampler = optuna.samplers.TPESampler(

@@ -3,7 +3,6 @@
 import dataclasses
 from typing import Any
 
-import jax
 from flax.traverse_util import flatten_dict
 
 from pacjax.learn.learner import Learner
@@ -15,6 +14,8 @@ from pacjax.runs.policy import load
 
 def first_policy(source: str, learner: Learner) -> Policy:
     """The policy that `start_from` names, once it is known that the learner can take its weights."""
+    if not learner.takes_weights:
+        raise ValueError("only pqn, dqn, ppo and es, without self-play, can start from a policy")
     env = learner.env
     first = found(env.game.name, source)
     if first == trained.NAME and trained.ships(env.game, env.seat):
@@ -23,13 +24,11 @@ def first_policy(source: str, learner: Learner) -> Policy:
         raise ValueError(f"start_from takes a trained policy, and {source} is none")
     first.fitted_to(env.game, env.seat)
     theirs, ours = (_flat(plan) for plan in (first.act, learner.blueprint))
-    for name in [
-        name for name in ours if name not in ("seat", "is_sampled") and theirs.get(name) != ours[name]
-    ]:
-        raise ValueError(
-            f"cannot start from {source}: its {name} is {theirs.get(name)}, and this run's {ours[name]}"
-        )
-    jax.eval_shape(lambda: learner.with_weights(learner.init(jax.random.key(0)), first.params))
+    for name, own in ours.items():
+        if name not in ("seat", "is_sampled") and theirs.get(name) != own:
+            raise ValueError(
+                f"cannot start from {source}: its {name} is {theirs.get(name)}, and this run's {own}"
+            )
     return first
 
 

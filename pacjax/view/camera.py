@@ -27,13 +27,8 @@ class Camera:
     def caption(self, state: Any, outcome: Outcome) -> str:
         status = jax.device_get(_status(self.game, state))
         figures = {"score": outcome.score, **status, **({} if "time" in status else {"step": outcome.steps})}
-        verdict = (
-            "won"
-            if outcome.won
-            else "game over"
-            if outcome.terminated
-            else "time up" * bool(outcome.truncated)
-        )
+        endings = {"won": outcome.won, "game over": outcome.terminated, "time up": outcome.truncated}
+        verdict = next((words for words, holds in endings.items() if holds), "")
         return "   ".join([*(f"{name} {value + 0:.0f}" for name, value in figures.items()), verdict]).strip()
 
 

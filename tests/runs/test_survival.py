@@ -52,6 +52,7 @@ def test_a_killed_run_resumes_to_the_end_of_an_unbroken_one(algo, rename, tmp_pa
     train(whole)
     train(broken)
     assert_same(results(broken), results(whole))
+    assert not list(broken.path.rglob(".*.tmp"))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -29,10 +29,14 @@ def observations(size: int) -> dict[str, Observation]:
 def grid(size: int, state: State, agent: int) -> Array:
     """uint8[size, size, 3]: body (counted from 1 at the tail, and again from 1 after 255), head, pellet."""
     body = rules.moves_until_free(state, state.rank)
-    head, pellet = state.rank == 0, rules.has_pellet(state, state.rank)
+    head, pellet = 1 - jnp.minimum(state.rank, 1), rules.has_pellet(state, state.rank)
     if size * size > _BYTE:
-        body = once(jnp.where(body > 0, (body - 1) % _BYTE + 1, 0).astype(jnp.uint8))
-        head, pellet = once((head, pellet))
+        # Adding the two bytes of a number keeps its remainder by 255, and only 0 gives 0.
+        body = (body >> 8) + (body & _BYTE)
+        body, signs = once(
+            [part.astype(jnp.uint8) for part in (body + (body >> 8), head + 2 * pellet.astype(head.dtype))]
+        )
+        head, pellet = signs & 1, signs == 2
     return interleave([body, head, pellet], 3).reshape(size, size, 3)
 
 
