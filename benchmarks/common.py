@@ -124,7 +124,7 @@ def fastest(timings):
 
 
 def seconds_of(job, total=0.7):
-    """The median time of a call, after one that may compile. Only slow calls are timed fewer than three times."""
+    """The median time of a call, after one that may compile. A slow one may be timed only once."""
     jax.block_until_ready(job())
     durations = []
     while sum(durations) < total * (1 if len(durations) >= 3 else 4):

@@ -36,6 +36,25 @@ def walled(*rows):
     return "\n".join([border, *(f"%{row}%" for row in rows), border]) + "\n"
 
 
+# Options for each game, and for each learner, that compile and run quickly.
+SMALL = {
+    "snake": {"size": 4},
+    "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")},
+    "dots": {"maze": walled("P..G", ".%%.", "....")},
+    "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16, "opponent": "random"},
+    "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
+    "agar": {"width": 8, "height": 4, "bots": 4, "gems": 9, "turns": 12},
+}
+TINY = {
+    "pqn": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
+    "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
+    "ppo": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
+    "es": {"population": 16, "episodes": 2, "horizon": 20},
+    "ga": {"population": 16, "episodes": 2, "horizon": 20, "parents": 3, "lineups": 2},
+    "neat": {"population": 16, "episodes": 2, "horizon": 20, "max_species": 4},
+}
+
+
 def assert_same(one, other):
     jax.tree.map(np.testing.assert_array_equal, one, other)
 

@@ -23,7 +23,7 @@ State = TypeVar("State")
 class Observation:
     """One way of showing a game to a network."""
 
-    observe: Callable[[Any, int], Array]  # (what the agent may see, the agent) -> array
+    observe: Callable[[Any, Any], Array]  # (what the agent may see, the agent) -> array
     low: float = 0
     high: float | np.ndarray = 1  # broadcasts against the array
     per_action: bool = False  # the array is a row for each action, end to end, all of one meaning

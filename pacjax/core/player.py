@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -56,14 +57,14 @@ class View:
 
 def observe_together(views: Sequence[View], kind: str) -> Array:
     """A team's observations, along a first axis. What depends only on what all of them see is done once."""
-    tree = jax.tree.structure(views[0].state)
+    as_state = functools.partial(jax.tree.unflatten, jax.tree.structure(views[0].state))
     by_leaf = list(zip(*(jax.tree.leaves(view.state) for view in views), strict=True))
     axes = [None if all(leaf is leaves[0] for leaf in leaves) else 0 for leaves in by_leaf]
     parts = [
         leaves[0] if axis is None else stacked(leaves) for axis, leaves in zip(axes, by_leaf, strict=True)
     ]
-    observe = jax.vmap(views[0].observation(kind).observe, (tree.unflatten(axes), 0))
-    return observe(tree.unflatten(parts), jnp.array([view.agent for view in views]))
+    observe = jax.vmap(views[0].observation(kind).observe, (as_state(axes), 0))
+    return observe(as_state(parts), jnp.array([view.agent for view in views]))
 
 
 Act = Callable[[Any, Any, View, Array], tuple[Array, Any]]

@@ -8,7 +8,7 @@ from pettingzoo.test import parallel_api_test
 import pacjax.adapters.gymnasium  # noqa: F401
 from pacjax.adapters.pettingzoo import parallel_env
 from pacjax.games import GAMES
-from tests.games.test_contract import SMALL
+from tests.helpers import SMALL
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

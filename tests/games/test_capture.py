@@ -1,5 +1,3 @@
-import functools
-
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -58,10 +56,8 @@ def test_mirrored_blue_sees_what_red_would():
     red_step = jnp.int32(moves.first(game.legal(state, 0)))
     state = rules.move(game.board, rules.move(game.board, state, 0, red_step), 1, moves.opposite(red_step))
     for kind in game.seats["red"].observations:
-        red = jax.jit(functools.partial(game.observation("red", kind).observe, index=0))(state)
-        blue = jax.jit(functools.partial(game.observation("blue", kind, mirrored=True).observe, index=1))(
-            state
-        )
+        red = jax.jit(game.observation("red", kind).observe, static_argnums=1)(state, 0)
+        blue = jax.jit(game.observation("blue", kind, mirrored=True).observe, static_argnums=1)(state, 1)
         np.testing.assert_array_equal(red, blue)
 
 

@@ -9,17 +9,10 @@ import numpy as np
 import pytest
 
 import pacjax
+from pacjax.core import rounds
 from pacjax.games import GAMES
-from tests.helpers import KEY, assert_same, item, walled
+from tests.helpers import KEY, SMALL, assert_same, item
 
-SMALL = {
-    "snake": {"size": 4},
-    "pacman": {"maze": walled("P. G..", "o% %%.", "..G...")},
-    "dots": {"maze": walled("P..G", ".%%.", "....")},
-    "mspacman": {"maze": walled("oG..", ".%%P", "...."), "repeat": 16, "opponent": "random"},
-    "capture": {"maze": walled("o1.2o%", "%.3.4%"), "length": 120, "opponent": "random"},
-    "agar": {"width": 8, "height": 4, "bots": 4, "gems": 9, "turns": 12},
-}
 LARGER = {
     "snake": {"size": 12},
     "pacman": {"maze": "large"},
@@ -59,12 +52,21 @@ def single_step(game, seat):
 
 
 @pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
-def test_observations_stay_in_their_spec(game, seat, kind):
+def test_observations_stay_in_their_spec_and_are_what_a_player_is_shown(game, seat, kind):
     envs, states, _, _ = played(game, seat)
     env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
     env.game = envs.env.game  # whose layout the states have
     states = states[:: 10 if kind == "pixels" else 1]
-    seen, mask = jax.jit(jax.vmap(env.observe))(jax.tree.map(lambda *leaves: np.concatenate(leaves), *states))
+
+    def observe(episode):
+        seen, mask = env.observe(episode)
+        own = rounds.view_of(env.game, episode, env.agents[-1]).observe(kind) if env.action_shape else None
+        return seen, mask, own
+
+    episodes = jax.tree.map(lambda *leaves: np.concatenate(leaves), *states)
+    seen, mask, by_last_agent = jax.device_get(jax.jit(jax.vmap(observe))(episodes))
+    if env.action_shape:
+        np.testing.assert_allclose(seen[:, -1], by_last_agent, atol=1e-6)
     assert mask.shape == (len(states) * 32, *env.action_shape, env.num_actions)
     assert seen.shape == (len(states) * 32, *env.observation_shape)
     assert seen.dtype == (np.float32 if kind in FLOAT_KINDS else np.uint8)

@@ -49,7 +49,7 @@ def test_the_race_is_that_of_plain_sets(blind):
 
     def columns(tiles, headings):
         ghosts = [race.Pursuer(tile, way, True) for tile, way in zip(tiles[2:], headings, strict=True)]
-        goal = jnp.arange(floor.size) == tiles[1]
+        goal = race.layout_of(pool).of([tiles[1]])
         return race.columns(pool, jnp.int32(0), tiles[:1], jnp.ones(1, bool), ghosts, [goal], blind=blind)
 
     found = np.concatenate(jax.jit(jax.vmap(columns))(tiles, headings), 1)

@@ -71,6 +71,14 @@ def test_the_flat_and_vector_boards():
         assert {cell: value for cell, value in enumerate(board) if value} == expected
 
 
+def test_a_long_body_is_counted_again_from_1_after_255():
+    env = make("snake", size=24)
+    body = [(x if y % 2 == 0 else 23 - x, y) for y in range(23) for x in range(24)]
+    grid = np.asarray(env.observe(situation(env, body, (5, 23)))[0])
+    assert [grid[y, x, 0] for x, y in body[::-1]] == [age % 255 + 1 for age in range(len(body))]
+    assert not grid[23, :, 0].any() and np.argwhere(grid[..., 1:]).tolist() == [[0, 0, 0], [23, 5, 1]]
+
+
 @pytest.mark.parametrize("size", [4, 7, 16, 17])
 def test_play_agrees_with_a_snake_kept_as_a_list(size):
     env = make("snake", size=size)

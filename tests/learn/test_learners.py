@@ -15,16 +15,7 @@ from pacjax.learn.networks import NetworkOptions
 from pacjax.learn.on_policy import deal
 from pacjax.runs.config import Config, RunOptions
 from pacjax.runs.trainer import Trainer
-from tests.helpers import KEY, Copycats, Salary
-
-TINY = {
-    "pqn": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
-    "dqn": {"num_envs": 16, "cycles": 8, "buffer_size": 256, "batch_size": 32, "target_period": 4},
-    "ppo": {"num_envs": 16, "rollout_steps": 8, "minibatches": 2},
-    "es": {"population": 16, "episodes": 2, "horizon": 20},
-    "ga": {"population": 16, "episodes": 2, "horizon": 20, "parents": 3, "lineups": 2},
-    "neat": {"population": 16, "episodes": 2, "horizon": 20, "max_species": 4},
-}
+from tests.helpers import KEY, TINY, Copycats, Salary
 
 
 def learner_for(algo, env, **options):

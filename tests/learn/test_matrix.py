@@ -8,7 +8,8 @@ import numpy as np
 import pacjax
 from pacjax.learn import LEARNERS
 from pacjax.learn.evolution import Evolution
-from tests.games.test_contract import KINDS, SEATS, SMALL
+from tests.games.test_contract import KINDS, SEATS
+from tests.helpers import SMALL
 from tests.learn.test_learners import flat, learner_for, run
 
 

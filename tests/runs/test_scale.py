@@ -18,9 +18,8 @@ from pacjax.runs.config import Config
 from pacjax.runs.folder import Run
 from pacjax.runs.lineup import training_env
 from pacjax.runs.trainer import Trainer
-from tests.games.test_contract import SMALL
-from tests.helpers import KEY, finished, flags, pacjax_process
-from tests.learn.test_learners import TINY, flat
+from tests.helpers import KEY, SMALL, TINY, finished, flags, pacjax_process
+from tests.learn.test_learners import flat
 
 PLAYS = """
 import json, jax, pacjax

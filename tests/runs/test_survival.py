@@ -14,8 +14,7 @@ from pacjax.runs import job, loop
 from pacjax.runs.checkpoints import Checkpoints
 from pacjax.runs.config import Config
 from pacjax.runs.folder import Run
-from tests.helpers import assert_same
-from tests.learn.test_learners import TINY
+from tests.helpers import TINY, assert_same
 
 # Trains until the given rename, which is the last step of saving anything, and dies just before it.
 DIES = """

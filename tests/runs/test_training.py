@@ -11,8 +11,7 @@ from pacjax.runs import job, loop
 from pacjax.runs.config import Config, read_recipe
 from pacjax.runs.folder import Run
 from pacjax.runs.lineup import make_with_opponent
-from tests.helpers import KEY, ROOT, assert_same, walled
-from tests.learn.test_learners import TINY
+from tests.helpers import KEY, ROOT, TINY, assert_same, walled
 
 QUICK = {"steps": 500, "hidden": (8,), "quiet": True, **TINY["pqn"]}
 

@@ -13,7 +13,7 @@ from pacjax.cli import main
 from pacjax.games import GAMES
 from pacjax.view.sitting import Sitting
 from pacjax.view.window import Window
-from tests.games.test_contract import SMALL
+from tests.helpers import SMALL
 
 needs_x = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"

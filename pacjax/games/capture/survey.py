@@ -27,8 +27,8 @@ class OwnSight(Sight):
                 for n, one in enumerate(four)
             )
 
-        places = {"agents": traded(sight.agents), "sonar": traded(sight.sonar)}
-        return cls(**vars(sight) | places, is_second=jnp.int32(index // 2))
+        own = sight.replace(agents=traded(sight.agents), sonar=traded(sight.sonar))
+        return cls(**vars(own), is_second=jnp.int32(index // 2))
 
 
 class Survey:

@@ -105,7 +105,8 @@ def cell_of(size: int, state: State, rank: Array) -> tuple[Array, Array]:
     """Its row and column."""
     cells = indices(size * size, state.rank.dtype)
     cell = total(cells * (state.rank == once(rank.astype(cells.dtype))), cells.dtype)
-    return once(tuple(axis.astype(jnp.int32) for axis in divmod(cell, size)))
+    row, column = (axis.astype(jnp.int32) for axis in divmod(cell, size))
+    return once((row, column))
 
 
 def has_pellet(state: State, rank: Array) -> Array:
