@@ -20,12 +20,15 @@ GAMES: dict[str, type[Game]] = {game.name: game for game in (Snake, Pacman, Dots
 
 def register(game: type[Game]) -> type[Game]:
     """Makes a game of your own known by its name, to every function and command. Works as a decorator."""
-    known = GAMES.get(game.name)
-    if known is not None and known.__module__.startswith(__name__):
+    if game.name in GAMES and is_built_in(GAMES[game.name]):
         raise ValueError(f"{game.name} is the name of a built-in game")
     GAMES[game.name] = game
     default_seats.cache_clear()
     return game
+
+
+def is_built_in(game: type[Game]) -> bool:
+    return game.__module__.startswith(__name__)
 
 
 def game_type(name: str) -> type[Game]:

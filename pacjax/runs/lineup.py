@@ -14,6 +14,7 @@ from pacjax.games import default_seats, make
 from pacjax.learn.policy import Blueprint, Policy
 from pacjax.runs import trained
 from pacjax.runs.policy import POLICY_FILE, load
+from pacjax.runs.reuse import reused
 
 PlayerSource = str | os.PathLike[str] | Player
 
@@ -49,7 +50,7 @@ def _is_named(game: str, source: str) -> bool:
 def make_with_opponent(game: str, options: dict[str, Any]) -> Env:
     if options.get("opponent") is not None:
         options = options | {"opponent": found(game, options["opponent"])}
-    return make(game, **options)
+    return reused(make(game, **options), options.get("opponent"))
 
 
 def playing_env(game: str, options: dict[str, Any]) -> Env:

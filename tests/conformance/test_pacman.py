@@ -1,5 +1,6 @@
 """Replays games recorded from Berkeley's engine, and compares random play with its published figures."""
 
+import functools
 import gzip
 import json
 
@@ -19,12 +20,15 @@ NAMES = ["North", "South", "West", "East", "Stop"]  # by our action numbers
 LEGAL_ORDER = ["North", "South", "East", "West", "Stop"]
 CONTROLLERS = {"RandomGhost": "random", "DirectionalGhost": "directional"}
 LAYOUTS = REFERENCE / "pacman" / "layouts"
+ROUNDS = 400  # games are padded to a multiple of this, so that few lengths are compiled
 OBEDIENT = Player(lambda action, memory, view, random: (action, memory))
 
 
-def replay(env, actions):
-    """The state before the first move, and after each. `actions` is [round, agent]."""
-    game = env.game
+@functools.cache
+def replayer(layout, num_ghosts):
+    """The game; and from actions by round and agent, facts about the first state and that after each move."""
+    game = pacjax.make("pacman", maze=LAYOUTS / layout, num_ghosts=num_ghosts).game
+    agents = range(game.num_agents)
 
     def play_round(episode, actions):
         states = []
@@ -34,14 +38,28 @@ def replay(env, actions):
             states.append(episode.game)
         return episode, jax.tree.map(lambda *leaves: jnp.stack(leaves), *states)
 
+    def facts(state):
+        teams = {name: game.seats["ghosts"].players[own] for name, own in CONTROLLERS.items()}
+        return {
+            "state": state,
+            "legal": jnp.stack([game.legal(state, agent) for agent in agents]),
+            "flags": (game.won(state, "pacman"), game.won(state, "ghosts"), game.over(state)),
+            "grid": game.observation("pacman", "grid").observe(state, 0),
+            **{
+                name: [chances(game, team, state, agent) for agent in agents[1:]]
+                for name, team in teams.items()
+            },
+        }
+
     def play(actions):
         first = rounds.begin(game, dict.fromkeys(game.seats, OBEDIENT), Stream.from_key(KEY))
-        states = lax.scan(play_round, first, actions)[1]
-        return jax.tree.map(
-            lambda a, b: jnp.concatenate([a[None], b.reshape(-1, *a.shape)]), first.game, states
+        later = lax.scan(play_round, first, actions)[1]
+        states = jax.tree.map(
+            lambda a, b: jnp.concatenate([a[None], b.reshape(-1, *a.shape)]), first.game, later
         )
+        return jax.vmap(facts)(states)
 
-    return jax.jit(play)(actions)
+    return game, jax.jit(play)
 
 
 def chances(game, player, state, agent):
@@ -58,24 +76,17 @@ def chances(game, player, state, agent):
     return jax.vmap(words_below)(jnp.arange(5))
 
 
-def snapshots(game, states):
+def snapshots(game, facts):
     """Each state in the recording's terms."""
-    board = game.board
-    agents = range(game.num_agents)
-
-    def facts(state):
-        legal = jnp.stack([game.legal(state, agent) for agent in agents])
-        flags = (game.won(state, "pacman"), game.won(state, "ghosts"), game.over(state))
-        return legal, flags, game.observation("pacman", "grid").observe(state, 0)
+    board, legal = game.board, facts["legal"]
 
     def cells(plane):
         return sorted([x, board.height - 1 - row] for row, x in np.argwhere(plane).tolist())
 
-    states, (legal, flags, grids) = jax.device_get((states, jax.jit(jax.vmap(facts))(states)))
-    for index, grid in enumerate(grids):
-        state, mover = item(states, index), index % game.num_agents
+    for index, grid in enumerate(facts["grid"]):
+        state, mover = item(facts["state"], index), index % game.num_agents
         actors = [state.pacman, *state.ghosts]
-        win, lose, over = item(flags, index)
+        win, lose, over = item(facts["flags"], index)
         yield {
             "pos": [[actor.column / 2, board.height - 1 - actor.row / 2] for actor in actors],
             "dir": [NAMES[actor.heading] for actor in actors],
@@ -96,19 +107,14 @@ def snapshots(game, states):
 def test_a_recorded_game_replays_exactly(path):
     trace = json.loads(gzip.decompress(path.read_bytes()))
     steps, options = trace["steps"], trace["options"]
-    env = pacjax.make(
-        "pacman",
-        maze=LAYOUTS / trace["layout"],
-        num_ghosts=options["num_ghosts"],
-        opponent=CONTROLLERS[options["ghost"]],
-    )
-    game, agents = env.game, env.game.num_agents
+    game, replay = replayer(trace["layout"], options["num_ghosts"])
+    agents = game.num_agents
     assert [step["agent"] for step in steps] == [index % agents for index in range(len(steps))]
     actions = [NAMES.index(step["action"]) for step in steps]
-    actions = np.pad(actions, (0, -len(actions) % agents)).reshape(-1, agents)
-    states = item(replay(env, actions), slice(len(steps) + 1))
+    actions = np.pad(actions, (0, -len(actions) % (ROUNDS * agents))).reshape(-1, agents)
+    facts = item(jax.device_get(replay(actions)), slice(len(steps) + 1))
 
-    initial, *afters = snapshots(game, states)
+    initial, *afters = snapshots(game, facts)
     assert initial == trace["initial"] | {"food": sorted(trace["initial"]["food"])}
     food = initial["food"]
     for number, (step, after) in enumerate(zip(steps, afters, strict=True)):
@@ -117,10 +123,7 @@ def test_a_recorded_game_replays_exactly(path):
         food = after.pop("food")
         assert after == step["after"], f"move {number}"
 
-    def all_chances(state):
-        return [chances(game, env.opponents["ghosts"], state, agent) for agent in range(1, agents)]
-
-    found = np.diff(np.array(jax.jit(jax.vmap(all_chances))(states), np.float64)) / 2**32
+    found = np.diff(np.array(facts[options["ghost"]], np.float64)) / 2**32
     for number, step in enumerate(steps):
         if step["agent"]:
             expected = [step["probs"].get(name, 0) for name in NAMES[:4]]

@@ -51,24 +51,34 @@ def single_step(game, seat):
     return jax.jit(jax.vmap(played(game, seat)[0].env.step))
 
 
-@pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
-def test_observations_stay_in_their_spec_and_are_what_a_player_is_shown(game, seat, kind):
+@functools.lru_cache(1)
+def observed(game, seat):
+    """By kind: its environment; and of those states the seat's observations, its masks, and for a team what
+    the last agent's player is shown."""
     envs, states, _, _ = played(game, seat)
-    env = pacjax.make(game, seat=seat, observation=kind, **SMALL[game])
-    env.game = envs.env.game  # whose layout the states have
-    states = states[:: 10 if kind == "pixels" else 1]
+    kinds = [*SEATS[game, seat].observations, "pixels"]
+    by_kind = {kind: pacjax.make(game, seat=seat, observation=kind, **SMALL[game]) for kind in kinds}
 
-    def observe(episode):
-        seen, mask = env.observe(episode)
-        own = rounds.view_of(env.game, episode, env.agents[-1]).observe(kind) if env.action_shape else None
-        return seen, mask, own
+    def observe(episode, env):
+        env.game = envs.env.game  # whose layout the states have
+        view = rounds.view_of(env.game, episode, env.agents[-1])
+        return *env.observe(episode), view.observe(env.observation) if env.action_shape else None
 
     episodes = jax.tree.map(lambda *leaves: np.concatenate(leaves), *states)
-    seen, mask, by_last_agent = jax.device_get(jax.jit(jax.vmap(observe))(episodes))
+    seen = jax.jit(jax.vmap(lambda episode: {kind: observe(episode, env) for kind, env in by_kind.items()}))(
+        episodes
+    )
+    return {kind: (env, *jax.device_get(seen[kind])) for kind, env in by_kind.items()}
+
+
+@pytest.mark.parametrize(("game", "seat", "kind"), KINDS)
+def test_observations_stay_in_their_spec_and_are_what_a_player_is_shown(game, seat, kind):
+    env, seen, mask, by_last_agent = observed(game, seat)[kind]
     if env.action_shape:
-        np.testing.assert_allclose(seen[:, -1], by_last_agent, atol=1e-6)
-    assert mask.shape == (len(states) * 32, *env.action_shape, env.num_actions)
-    assert seen.shape == (len(states) * 32, *env.observation_shape)
+        assert np.abs(seen[:, -1] - by_last_agent).max() <= 1e-6
+    count = 32 * len(played(game, seat)[1])
+    assert mask.shape == (count, *env.action_shape, env.num_actions)
+    assert seen.shape == (count, *env.observation_shape)
     assert seen.dtype == (np.float32 if kind in FLOAT_KINDS else np.uint8)
     assert ((env.observation_spec.low <= seen) & (seen <= env.observation_spec.high)).all()
     assert (seen[0] != seen[1:]).any()

@@ -212,6 +212,6 @@ def test_every_option_changes_the_result(algo, name):
         field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
     ]
     other = not default if isinstance(default, bool) else OTHER_VALUES[name]
-    on_grid = algo == "es" or name in ("network", "channels", "scale_inputs", "double", "win_reward")
+    on_grid = name in ("network", "channels", "scale_inputs", "double", "win_reward")
     kind = "grid" if on_grid else "features" if name == "pooled_critic" else None
     assert result(algo, kind, **{name: other}) != result(algo, kind)

@@ -30,6 +30,12 @@ def copied(trained, tmp_path):
     return Run(shutil.copytree(trained, tmp_path / "copy"))
 
 
+def without_pictures(game, algo, out, quiet, **options):
+    run = Run(job.start(Config.of(game, algo, **options), out))
+    loop.train(run.path, {run: run.config}, lambda *_: None)
+    return run
+
+
 def untimed(run):
     return [[value for name, value in row.items() if "second" not in name] for row in run.metrics]
 
@@ -59,12 +65,23 @@ def test_a_policy_brings_its_maze_and_carries_over_to_others(trained):
     assert pacjax.evaluate("pacman", policy, 20, maze="large").mean_length > 10
 
 
+def test_a_second_evaluation_compiles_nothing_unless_the_maze_has_changed(tmp_path, caplog):
+    def score(row):
+        (tmp_path / "mine.lay").write_text(walled(row))
+        return pacjax.evaluate("pacman", "greedy", 2, maze=tmp_path / "mine.lay").mean_score
+
+    assert (score("P. "), score("P..")) == (509, 518)
+    with caplog.at_level("WARNING"), jax.log_compiles():
+        assert score("P. ") == 509
+    assert "Compiling" not in caplog.text
+
+
 def test_a_policy_is_refused_where_it_does_not_fit(trained, tmp_path):
     with pytest.raises(ValueError, match="pacman seat of pacman, not the snake seat of snake"):
         pacjax.evaluate("snake", trained)
     with pytest.raises(ValueError, match="not the ghosts seat"):
         pacjax.evaluate("pacman", trained, seat="ghosts")
-    on_grid = pacjax.train("snake", out=tmp_path, observation="grid", network="mlp", **QUICK)
+    on_grid = without_pictures("snake", "pqn", tmp_path, observation="grid", network="mlp", **QUICK)
     with pytest.raises(ValueError, match=r"\(5, 5, 3\).*\(6, 6, 3\)"):
         pacjax.evaluate("snake", on_grid, size=6)
 
@@ -141,7 +158,7 @@ def test_each_of_many_seeds_is_the_run_that_it_would_be_alone(tmp_path):
 
 
 def test_self_play_saves_a_policy_for_either_seat(tmp_path):
-    run = pacjax.train("pacman", "ppo", out=tmp_path, self_play=2, maze="tiny", max_steps=9, **QUICK)
+    run = without_pictures("pacman", "ppo", tmp_path, self_play=2, maze="tiny", max_steps=9, **QUICK)
     assert (run.policy.act.seat, pacjax.load(tmp_path / "rival.safetensors").act.seat) == ("pacman", "ghosts")
 
 
@@ -156,9 +173,7 @@ def test_a_budget_in_minutes_ends_by_the_clock(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "pacjax.runs.trainer.time", type("Clock", (), {"perf_counter": staticmethod(lambda: next(ticks))})
     )
-    config = Config.of("snake", minutes=0.5, hidden=(8,), **TINY["pqn"])
-    run = Run(job.start(config, tmp_path))
-    loop.train(run.path, {run: config}, lambda *_: None)
+    run = without_pictures("snake", "pqn", tmp_path, **QUICK | {"steps": None, "minutes": 0.5})
     assert run.metrics[-2]["seconds"] < 30 <= run.metrics[-1]["seconds"]
 
 

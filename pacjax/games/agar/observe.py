@@ -75,7 +75,7 @@ def vector(options: AgarOptions, dtype: np.dtype, state: Sight, bot: Array) -> A
     ).ravel()
     own_first = once(lax.dynamic_slice_in_dim(joined([bots, bots]), 4 * bot, len(bots)))
     return joined(
-        [gems.ravel(), own_first, stacked([n.astype(dtype) for n in (bot, options.turns - state.turn)])]
+        [gems.ravel(), own_first, stacked([jnp.asarray(n, dtype) for n in (bot, options.turns - state.turn)])]
     )
 
 
