@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pacjax.training import resume, train
     from pacjax.view.gif import replay
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 __all__ = [
     "Env",

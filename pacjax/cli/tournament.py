@@ -49,19 +49,8 @@ def main(args: Sequence[str]) -> None:
 
 
 def _print_table(standings: list[Standing]) -> None:
-    table = Table(
-        "rank",
-        "player",
-        "wins",
-        "ties",
-        "losses",
-        "margin",
-        "percentile",
-        "Elo",
-        "95%",
-        box=None,
-        pad_edge=False,
-    )
+    headings = "rank", "player", "wins", "ties", "losses", "margin", "percentile", "Elo", "95%"
+    table = Table(*headings, box=None, pad_edge=False)
     for row in standings:
         figures = (
             f"{row.margin:+.2f}",

@@ -46,7 +46,7 @@ def rarely(needed: Array, function: Callable[..., Tree], value: Tree, *args: Any
             if count == 1:
                 return ~waiting, jax.vmap(function)(value, *args)
             is_waiting, games = lax.top_k(waiting.astype(jnp.float32), width)
-            games = jnp.where(is_waiting > 0, games, games[0])  # `function` may not end on any other game
+            games = jnp.where(is_waiting > 0, games, games[0])  # on any other, `function` might never end
             some, their_args = jax.tree.map(lambda leaf: lookup(leaf, games), (value, args))
             served = jax.vmap(function)(some, *their_args)
             return jax.tree.map(lambda old, new: put(old, games, new), carry, (jnp.bool_(False), served))

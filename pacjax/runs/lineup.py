@@ -68,11 +68,9 @@ def lineup(game: str, source: PlayerSource, epsilon: float, options: dict[str, A
     """The environment and its player. For a policy, options left out are those that it was trained on."""
     player = found(game, source)
     if isinstance(player, Policy) and player.act.game == game:
-        if isinstance(player.act, Blueprint) and options.get("observation") not in (
-            None,
-            player.act.observation,
-        ):
-            raise ValueError(f"this policy observes {player.act.observation}, not {options['observation']}")
+        asked = options.get("observation")
+        if isinstance(player.act, Blueprint) and asked not in (None, player.act.observation):
+            raise ValueError(f"this policy observes {player.act.observation}, not {asked}")
         if options.get("seat") in (None, player.act.seat, default_seats(game)[player.act.seat].twin):
             inherited = json.loads(player.trained_on)
             if not _is_named(game, inherited.get("opponent")):  # a policy file must not name code to run

@@ -22,8 +22,9 @@ def reused(env: Env, opponent: object) -> Env:
 
     Only with a built-in game and a built-in `opponent` is it certain that the options decide all.
     """
-    names = [None, *(name for seat in env.opponents for name in env.game.seats[seat].players)]
-    if not is_built_in(type(env.game)) or not isinstance(opponent, str | None) or opponent not in names:
+    names = {name for seat in env.opponents for name in env.game.seats[seat].players}
+    is_known = opponent is None or (isinstance(opponent, str) and opponent in names)
+    if not (is_known and is_built_in(type(env.game))):
         return env
     options = env.game.options
     if isinstance(options, MazeOptions):  # whose files may have changed

@@ -23,7 +23,6 @@ from pacjax.learn.policy import Policy
 from pacjax.learn.self_play import SelfPlay
 from pacjax.runs import hosts
 from pacjax.runs.config import OPPONENT_FILE, Config
-from pacjax.runs.warm_start import first_policy
 
 Row = dict[str, float]  # of the log
 Dials = dict[str, Any]
@@ -81,6 +80,8 @@ class Trainer:
         self.require_room()
         self.state = self._init(*self.arguments)
         if source := self.config.run.start_from:
+            from pacjax.runs.warm_start import first_policy  # which needs the libraries that read files
+
             places = jax.tree.map(lambda leaf: leaf.sharding, self.state)
             adopt = jax.jit(self.learner.with_weights, out_shardings=places)
             self.state = adopt(self.state, jax.device_get(first_policy(source, self.learner).params))

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import pacjax
+from pacjax.core.chance import Stream
+from pacjax.core.player import RANDOM
 from pacjax.games.pacman.observe import CAPSULES, DOTS, GHOST_CODES, GHOSTS, PACMAN, SCARED_GHOSTS, WALLS
 from tests.helpers import ACTIONS, KEY, assert_same, item, walled, wander
 
@@ -164,19 +166,21 @@ def test_states_that_differ_look_different(kind):
     assert len({row.tobytes() for row in seen}) == len({row.tobytes() for row in known}) > 1000
 
 
-@pytest.mark.parametrize("seat", ["pacman", "ghosts"])
-def test_both_layouts_of_the_state_give_the_same_observations(seat):
-    def sights(kind):
-        envs = pacjax.make_vec("pacman", 8, maze="random:1-3", observation=kind, seat=seat)
-        states, game = item(wander(envs, 30)[0].game, -1), envs.env.game
-        observers = [
-            game.observation(seat, each).observe for each in ("grid", "vector", "features", "pixels")
+def test_both_layouts_of_the_state_give_the_same_observations():
+    def sights(kind, key):
+        env = pacjax.make("pacman", maze="random:1-3", observation=kind)
+        first = env.begin(Stream.from_key(key), RANDOM)
+        state = jax.lax.fori_loop(
+            0, 30, lambda _, episode: env.play_unless_done(episode, RANDOM)[0], first
+        ).game
+        return [
+            env.game.observation(seat, each).observe(state, agent)
+            for seat, agent in (("pacman", 0), ("ghosts", 2))
+            for each in ("grid", "vector", "features", "pixels")
         ]
-        return jax.jit(
-            jax.vmap(lambda state: [observe(state, envs.env.agents[-1]) for observe in observers])
-        )(states)
 
-    assert_same(sights("grid"), sights("vector"))
+    both = jax.jit(jax.vmap(lambda key: [sights(kind, key) for kind in ("grid", "vector")]))
+    assert_same(*both(jax.random.split(KEY, 8)))
 
 
 def test_features_measure_round_walls():

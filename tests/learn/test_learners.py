@@ -15,7 +15,7 @@ from pacjax.learn.networks import NetworkOptions
 from pacjax.learn.on_policy import deal
 from pacjax.runs.config import Config, RunOptions
 from pacjax.runs.trainer import Trainer
-from tests.helpers import KEY, TINY, Copycats, Salary
+from tests.helpers import KEY, TINY, Copycats, Salary, item
 
 
 def learner_for(algo, env, **options):
@@ -94,11 +94,17 @@ def test_the_value_of_one_action_is_that_among_all(kind):
     np.testing.assert_allclose(value, network.values(params, observation).diagonal(), atol=1e-6)
 
 
-@pytest.mark.parametrize("strategy", ["openes", "pgpe", "snes"])
-def test_evolution_improves_and_its_champion_scores_what_was_logged(strategy):
+@functools.cache
+def evolved(strategy):
     env = pacjax.make("snake", observation="features", max_steps=40)
     learner = learner_for("es", env, strategy=strategy, population=32, episodes=8, horizon=40, hidden=())
-    first, champion, _, figures = run(learner, 40)
+    return learner, *run(learner, 40)
+
+
+@pytest.mark.parametrize("strategy", ["openes", "pgpe", "snes"])
+def test_evolution_improves_and_its_champion_scores_what_was_logged(strategy):
+    learner, first, champion, _, figures = evolved(strategy)
+    env = evolved("openes")[0].env
     before, after = (
         play_episodes(env, Player(learner.blueprint, w), KEY, 500).score for w in (first, champion)
     )
@@ -107,12 +113,12 @@ def test_evolution_improves_and_its_champion_scores_what_was_logged(strategy):
 
 
 def test_a_worse_challenger_does_not_replace_the_champion():
-    learner = learner_for("es", pacjax.make("snake", observation="features"), population=32, hidden=())
-    champion = run(learner, 40)[1]
-    state, _, _ = on_one_device(learner.update)(
-        learner.init(KEY).replace(champion=champion, number=jnp.int32(1)), KEY, 0.0
-    )
-    np.testing.assert_array_equal(flat(state.champion), flat(champion))
+    learner, _, champion, *_ = evolved("openes")
+
+    def challenge(key):
+        return learner.update(learner.init(key).replace(champion=champion, number=jnp.int32(1)), key, 0.0)[0]
+
+    np.testing.assert_array_equal(flat(on_one_device(challenge)(KEY).champion), flat(champion))
 
 
 def test_a_trial_may_go_on_for_longer_than_the_members_play():
@@ -172,6 +178,7 @@ OTHER_VALUES = {
 FIELDS = {name: algo for algo in reversed(LEARNERS) for name in LEARNERS[algo].options_type.names()}
 # And NEAT's own are in test_neat.
 TRIED_IN_OTHER_TESTS = (
+    *NetworkOptions.names(),
     "script",
     "until_clear",
     "clear_rate",
@@ -193,25 +200,47 @@ def env_for(kind):
     return pacjax.make("snake", size=4, observation=kind) if kind else Copycats().env(max_steps=30)
 
 
+@functools.partial(jax.jit, static_argnums=0)
+def four_updates(program, dials, seed):
+    def update(state, number):
+        state, (_, figures, _) = program.update(state, dials, seed, number, number / 4)
+        return state, figures
+
+    state, figures = jax.lax.scan(update, program.init(dials, seed), jnp.arange(4))
+    return program.learner(dials).weights(state), item(figures, -1)
+
+
 @functools.cache
 def result(algo, kind, **options):
-    settings = LEARNERS[algo].options_type.among({"hidden": (16,), "channels": (2,)} | TINY[algo] | options)
+    settings = learner_for(algo, env_for(kind), **options).options
     if algo == "dqn":  # the two networks must disagree for `double` to matter
         settings = dataclasses.replace(settings, learning_rate=0.05)
-    trainer = Trainer(Config("toy", algo, RunOptions(generations=4), {}, settings), env_for(kind))
-    trainer.start()
-    while trainer.progress < 1:
-        trainer.advance()
-    figures = [trainer.rows[-1].get(name) for name in ("loss", "mean_fitness", "champion_score")]
-    return flat(trainer.learner.weights(trainer.state)).tolist(), figures
+    trainer = Trainer(Config("toy", algo, RunOptions(), {}, settings), env_for(kind))
+    weights, figures = jax.device_get(four_updates(trainer.program, *trainer.arguments))
+    return flat(weights).tolist(), [figures.get(name) for name in ("loss", "mean_fitness", "champion_score")]
+
+
+@functools.cache
+def first_values(**options):
+    env = env_for("grid")
+    network = learner_for("pqn", env, **options).network
+    return jax.jit(lambda seen: network.values(network.init(KEY), seen))(
+        env.reset(KEY)[1].observation
+    ).tolist()
+
+
+def other_value(algo, name):
+    default = getattr(LEARNERS[algo].options_type, name)
+    return not default if isinstance(default, bool) else OTHER_VALUES[name]
+
+
+@pytest.mark.parametrize("name", NetworkOptions.names())
+def test_every_option_of_the_network_changes_a_learners_values(name):
+    assert first_values(**{name: other_value("pqn", name)}) != first_values()
 
 
 @pytest.mark.parametrize(("algo", "name"), TRIED)
 def test_every_option_changes_the_result(algo, name):
-    [default] = [
-        field.default for field in dataclasses.fields(LEARNERS[algo].options_type) if field.name == name
-    ]
-    other = not default if isinstance(default, bool) else OTHER_VALUES[name]
-    on_grid = name in ("network", "channels", "scale_inputs", "double", "win_reward")
-    kind = "grid" if on_grid else "features" if name == "pooled_critic" else None
-    assert result(algo, kind, **{name: other}) != result(algo, kind)
+    on_snake = algo == "es" or name in ("double", "win_reward")
+    kind = "vector" if on_snake else "features" if name == "pooled_critic" else None
+    assert result(algo, kind, **{name: other_value(algo, name)}) != result(algo, kind)

@@ -53,7 +53,13 @@ def test_a_seed_gives_the_same_episodes_on_any_number_of_devices_which_never_tal
 def test_two_processes_train_as_one_with_two_devices_does_and_one_device_resumes_it(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    job = ["train", "snake", *flags(generations=4, hidden=8, max_steps=20, **TINY["dqn"]), "--algo", "dqn"]
+    job = [
+        "train",
+        "snake",
+        *flags(generations=4, hidden=8, max_steps=20, observation="flat", **TINY["dqn"]),
+        "--algo",
+        "dqn",
+    ]
     hosts = [
         pacjax_process(*job, *flags(out=tmp_path / "hosts", coordinator=address, processes=2, process_id=n))
         for n in range(2)
@@ -84,7 +90,7 @@ def test_a_step_lowers_for_accelerators(game):
 
 @pytest.mark.parametrize("algo", LEARNERS)
 def test_an_update_lowers_for_accelerators(algo):
-    config = Config.of("snake", algo, **TINY[algo])
+    config = Config.of("snake", algo, observation="flat", **TINY[algo])
     trainer = Trainer(config, training_env("snake", config.env))
     leaves, tree = jax.tree.flatten(trainer.blank_state())
 

@@ -1,9 +1,10 @@
 """Runs that are stopped, killed, crowded or out of room."""
 
 import errno
+import itertools
+import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 
 import numpy as np
@@ -16,20 +17,25 @@ from pacjax.runs.config import Config
 from pacjax.runs.folder import Run
 from tests.helpers import TINY, assert_same
 
-# Trains until the given rename, which is the last step of saving anything, and dies just before it.
-DIES = """
-import itertools, os, signal, sys, pacjax
-renames = itertools.count(1)
-def watch(event, arguments):
-    if event == "os.rename" and sys.argv[1] in str(arguments[1]) and next(renames) == int(sys.argv[2]):
-        os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(watch)
-pacjax.resume(sys.argv[1], quiet=True)
-"""
+SHORT = {"generations": 6, "max_steps": 30, "observation": "flat"}
+PROCESSES = multiprocessing.get_context("forkserver")  # which imports once for all of them
+PROCESSES.set_forkserver_preload(["pacjax.training"])  # not JAX's threads, which a fork would lose
+
+
+def die_at(folder, rename):
+    """Trains until that rename, which is the last step of saving anything, and dies just before it."""
+    renames = itertools.count(1)
+
+    def watch(event, arguments):
+        if event == "os.rename" and str(folder) in str(arguments[1]) and next(renames) == rename:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
+    pacjax.resume(folder, quiet=True)
 
 
 def begun(algo, folder):
-    config = Config.of("snake", algo, generations=6, max_steps=30, checkpoint_seconds=0, **TINY[algo])
+    config = Config.of("snake", algo, checkpoint_seconds=0, **SHORT, **TINY[algo])
     return Run(job.start(config, folder))
 
 
@@ -46,7 +52,10 @@ def results(run):
 @pytest.mark.parametrize(("algo", "rename"), [*zip(TINY, (2, 9, 10, 13, 14, 15), strict=True)])
 def test_a_killed_run_resumes_to_the_end_of_an_unbroken_one(algo, rename, tmp_path):
     whole, broken = (begun(algo, tmp_path / name) for name in ("whole", "broken"))
-    assert subprocess.run([sys.executable, "-c", DIES, broken, str(rename)]).returncode == -signal.SIGKILL
+    process = PROCESSES.Process(target=die_at, args=(broken.path, rename), daemon=True)
+    process.start()
+    process.join(300)
+    assert process.exitcode == -signal.SIGKILL
     assert len(broken.metrics) < 6
     train(whole)
     train(broken)
@@ -56,7 +65,7 @@ def test_a_killed_run_resumes_to_the_end_of_an_unbroken_one(algo, rename, tmp_pa
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves_and_stops(number, tmp_path):
-    run = Run(job.start(Config.of("snake", generations=6, max_steps=30, **TINY["pqn"]), tmp_path))
+    run = Run(job.start(Config.of("snake", **SHORT, **TINY["pqn"]), tmp_path))
     with pytest.raises(KeyboardInterrupt, match="--resume"):
         train(run, lambda progress, _: progress > 0.4 and signal.raise_signal(number))
     assert len(run.metrics) == Checkpoints(tmp_path / "checkpoints").latest == 3

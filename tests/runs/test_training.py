@@ -11,6 +11,7 @@ from pacjax.runs import job, loop
 from pacjax.runs.config import Config, read_recipe
 from pacjax.runs.folder import Run
 from pacjax.runs.lineup import make_with_opponent
+from pacjax.runs.trainer import Trainer
 from tests.helpers import KEY, ROOT, TINY, assert_same, walled
 
 QUICK = {"steps": 500, "hidden": (8,), "quiet": True, **TINY["pqn"]}
@@ -98,7 +99,8 @@ def test_a_run_keeps_its_own_copy_of_a_trained_opponent(copied, tmp_path):
 
 
 @pytest.mark.parametrize("algo", ["dqn", "ppo", "es"])
-def test_a_run_starts_from_a_policy_and_keeps_its_own_copy(algo, copied, tmp_path):
+def test_a_run_starts_from_a_policy_and_keeps_its_own_copy(algo, copied, tmp_path, monkeypatch):
+    monkeypatch.setattr(Trainer, "require_room", lambda _: None)  # which compiles an update that is never run
     weights, network = copied.policy.params, vars(copied.policy.act.network)
     config = Config.of("pacman", algo, maze="tiny", start_from=copied, **network | TINY[algo])
     run = Run(job.start(config, tmp_path / "next"))
@@ -131,7 +133,14 @@ def test_a_run_of_the_first_release_opens_and_resumes(tmp_path):
 
 def test_a_player_of_ones_own_is_trained_against_once_it_has_a_name(tmp_path):
     lazy = pacjax.Player(lambda params, memory, view, random: (4, memory))
-    options = {"out": tmp_path, "seat": "ghosts", "maze": "tiny", "max_steps": 9, **QUICK}
+    options = {
+        "out": tmp_path,
+        "seat": "ghosts",
+        "maze": "tiny",
+        "max_steps": 9,
+        "observation": "vector",
+        **QUICK,
+    }
     with pytest.raises(ValueError, match="register_player"):
         pacjax.train("pacman", opponent=lazy, **options)
     pacjax.register_player("pacman", "pacman", "lazy", lazy)
@@ -147,7 +156,7 @@ def test_a_policy_cannot_name_code_to_run(trained, tmp_path):
 
 
 def test_each_of_many_seeds_is_the_run_that_it_would_be_alone(tmp_path):
-    options = {"size": 4, "max_steps": 9, "tensorboard": True, **QUICK}
+    options = {"size": 4, "observation": "flat", "max_steps": 9, "tensorboard": True, **QUICK}
     first, second = pacjax.train("snake", out=tmp_path / "many", seed=5, seeds=2, **options).seeds
     alone = pacjax.train("snake", out=tmp_path / "alone", seed=6, **options)
     assert_same(pacjax.load(second).params, alone.policy.params)
@@ -158,7 +167,7 @@ def test_each_of_many_seeds_is_the_run_that_it_would_be_alone(tmp_path):
 
 
 def test_self_play_saves_a_policy_for_either_seat(tmp_path):
-    run = without_pictures("pacman", "ppo", tmp_path, self_play=2, maze="tiny", max_steps=9, **QUICK)
+    run = without_pictures("pacman", "ppo", tmp_path, self_play=2, maze="tiny", observation="vector", **QUICK)
     assert (run.policy.act.seat, pacjax.load(tmp_path / "rival.safetensors").act.seat) == ("pacman", "ghosts")
 
 

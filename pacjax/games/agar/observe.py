@@ -67,16 +67,12 @@ def vector(options: AgarOptions, dtype: np.dtype, state: Sight, bot: Array) -> A
     """Each gem's row, column and 1, or zeros once it is eaten. Each bot's row, column, strength and whether
     it lives, starting with this one. Its number, and the turns left."""
     is_left = gems_left(state)
-    gems = interleave(
-        [*(axis * is_left for axis in rules.coordinates(options, state.gem_cells)), is_left], 3, dtype
-    )
-    bots = interleave(
-        [*rules.coordinates(options, state.cells), state.strengths, state.alive], 4, dtype
-    ).ravel()
-    own_first = once(lax.dynamic_slice_in_dim(joined([bots, bots]), 4 * bot, len(bots)))
-    return joined(
-        [gems.ravel(), own_first, stacked([jnp.asarray(n, dtype) for n in (bot, options.turns - state.turn)])]
-    )
+    gems = [*(axis * is_left for axis in rules.coordinates(options, state.gem_cells)), is_left]
+    bots = [*rules.coordinates(options, state.cells), state.strengths, state.alive]
+    by_gem, by_bot = (interleave(fields, len(fields), dtype).ravel() for fields in (gems, bots))
+    own_first = once(lax.dynamic_slice_in_dim(joined([by_bot, by_bot]), len(bots) * bot, len(by_bot)))
+    rest = stacked([jnp.asarray(number, dtype) for number in (bot, options.turns - state.turn)])
+    return joined([by_gem, own_first, rest])
 
 
 def adjacent(options: AgarOptions, state: Sight, bot: Array) -> Array:
@@ -94,9 +90,8 @@ def offsets(options: AgarOptions, state: Sight, bot: Array) -> Array:
         return jnp.where(np.arange(len(values) - 1) < options.gems + bot, values[:-1], values[1:])
 
     row, column = once(rules.coordinates(options, state.cells[bot]))
-    rows, columns = map(
-        of_others, *(rules.coordinates(options, one) for one in (state.gem_cells, state.cells))
-    )
+    gems, bots = (rules.coordinates(options, cells) for cells in (state.gem_cells, state.cells))
+    rows, columns = map(of_others, gems, bots)
     is_there = of_others(gems_left(state), state.alive)
     down, right = once([jnp.where(is_there, apart, 0) for apart in (rows - row, columns - column)])
     is_stronger = of_others(jnp.zeros(options.gems, jnp.uint8), state.strengths) > once(state.strengths[bot])
@@ -106,8 +101,8 @@ def offsets(options: AgarOptions, state: Sight, bot: Array) -> Array:
 
 
 def features(options: AgarOptions, state: Sight, bot: Array) -> Columns:
-    """What lies next to the bot that way, how the move bears on the nearest
-    gem, on the nearest gem in its lane and on the nearest bots, and how far the edge is."""
+    """What lies next to the bot that way, how the move bears on the nearest gem, on the nearest gem in its
+    lane and on the nearest bots, and how far the edge is."""
     ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     gems, foes = (jnp.stack(values) for values in around(options, state, bot))
     is_other, is_left = state.alive & (np.arange(options.bots) != bot), gems_left(state)
@@ -162,10 +157,8 @@ def distances_to(offsets: list[Array], counts: Array) -> Array:
 
 def from_bot(options: AgarOptions, state: State, bot: Array, cells: Array) -> list[Array]:
     """int16: how far down they are, and how far right."""
-    own, theirs = once(
-        [
-            [axis.astype(jnp.int16) for axis in rules.coordinates(options, one)]
-            for one in (state.cells[bot], cells)
-        ]
-    )
-    return [there - here for here, there in zip(own, theirs, strict=True)]
+
+    def place(cells: Array) -> list[Array]:
+        return once([axis.astype(jnp.int16) for axis in rules.coordinates(options, cells)])
+
+    return [there - here for here, there in zip(place(state.cells[bot]), place(cells), strict=True)]

@@ -157,9 +157,7 @@ def _fight(
         happens, loses = (attacker < nobody) & (other < nobody), strengths[attacker] < strengths[other]
         winner, loser = jnp.where(loses, other, attacker), jnp.where(loses, attacker, other)
         strengths = _fed(options, strengths, KILL_STRENGTH * (happens & (ids == winner)))
-        time = (turn.astype(jnp.uint32) * nobody + attacker.astype(jnp.uint32)) * nobody + other.astype(
-            jnp.uint32
-        )
+        time = (jnp.uint32(turn) * nobody + jnp.uint32(attacker)) * nobody + jnp.uint32(other)
         deaths = jnp.where(happens & (ids == loser), time, deaths)
 
         is_calm = ~(is_here & (deaths == ALIVE) & (strengths != strengths[winner])).any()

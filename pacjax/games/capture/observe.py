@@ -55,12 +55,9 @@ def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: OwnSight, 
     heading. The last plane starts with the status."""
     tiles, by_cell = BitLayout.exactly(board.area), np.arange(board.area).reshape(board.width, board.height)
     cells = (by_cell[::-1] if mirrored else by_cell[:, ::-1]).T.ravel()  # by tile
-    walls, home = (
-        of_maze(tiles.pack(~board.open[:, cells]), sight.maze),
-        tiles.pack(board.halves[index, cells]),
-    )
+    walls = of_maze(tiles.pack(~board.open[:, cells]), sight.maze)
     dots = board.cells.rearranged(sight.dots, tiles, cells[None])
-    scenery = [walls, dots, jnp.zeros_like(walls), jnp.asarray(home)]
+    scenery = [walls, dots, jnp.zeros_like(walls), jnp.asarray(tiles.pack(board.halves[index, cells]))]
 
     def mark(cell: Array, plane: int, value: Array) -> tuple[Array, Array]:
         x, y = _place(board, mirrored, cell)

@@ -17,8 +17,8 @@ _FAR = 64  # steps beyond which a ghost is no concern
 
 
 def columns(board: Board, state: State, agent: int) -> Columns:
-    """How far a dot is that way, how clear of ghosts running on would keep
-    Pacman, and how far the ghosts are along the maze."""
+    """How far a dot is that way, how clear of ghosts running on would keep Pacman, and
+    how far the ghosts are along the maze."""
     ways = jnp.array(moves.DIRECTIONS, jnp.int32)
     legal = moves.as_mask(rules.exits(board, state.maze, state.pacman), len(ways))
     to_dot = steps_to_dot(board, state)

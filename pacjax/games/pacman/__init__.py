@@ -62,11 +62,9 @@ class Pacman(Game[State]):
 
     def laid_out_for(self, observation: str) -> Self:
         by_tile = observation == "grid"
-        return (
-            self
-            if by_tile == self.board.by_tile
-            else type(self)(self.options, self.board.mazes, by_tile=by_tile)
-        )
+        if by_tile == self.board.by_tile:
+            return self
+        return type(self)(self.options, self.board.mazes, by_tile=by_tile)
 
     def start(self, random: Array) -> State:
         return rules.start(self.board, random)

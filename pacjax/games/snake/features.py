@@ -2,6 +2,7 @@
 
 import jax.numpy as jnp
 import numpy as np
+from jax import Array
 
 from pacjax.core import moves
 from pacjax.core.arrays import constant, joined, lookup, once
@@ -21,15 +22,6 @@ def columns(size: int, state: State, agent: int) -> Columns:
     A row is a window (0 free, -1 pellet, 1 wall, the body fading towards its tail), how far the pellet is
     ahead and to the right, whether the move kills, and the share of the board that the snake fills.
     """
-    rows, columns = (constant(axis.ravel()) for axis in np.indices((_SIDE, _SIDE), np.int16) - _REACH)
-    row, column = once([axis.astype(jnp.int16) for axis in (state.row, state.column)])
-    rows, columns = rows + row, columns + column
-    is_inside = (rows.astype(jnp.uint16) < size) & (columns.astype(jnp.uint16) < size)
-    rank = lookup(state.rank, once(jnp.where(is_inside, rows * size + columns, 0).astype(jnp.uint16)))
-    body = rules.moves_until_free(state, rank)
-    solid = jnp.where(body > 0, _LEAST_SOLID + (1 - _LEAST_SOLID) * body / state.length, 0)
-    patch = once(jnp.where(is_inside, jnp.where(rules.has_pellet(state, rank), -1, solid), 1))
-
     way = jnp.array(moves.DIRECTIONS, jnp.int32)
     down, right = moves.offset(way)
     pellet_row, pellet_column = rules.pellet_cell(size, state)
@@ -41,8 +33,20 @@ def columns(size: int, state: State, agent: int) -> Columns:
         rules.is_fatal(state, rules.cell_ahead(size, state, way)[2]),
         jnp.full(way.shape, state.length / (size * size)),
     ]
-    numbers = joined([patch, *once([extra.astype(jnp.float32) for extra in extras])])
+    numbers = joined([_patch(size, state), *once([extra.astype(jnp.float32) for extra in extras])])
     return [lookup(numbers, lookup(_places(len(extras)), state.heading)).reshape(len(way), -1)]
+
+
+def _patch(size: int, state: State) -> Array:
+    """float32, flat: the cells round the head."""
+    below, beside = (constant(axis.ravel()) for axis in np.indices((_SIDE, _SIDE), np.int16) - _REACH)
+    row, column = once([axis.astype(jnp.int16) for axis in (state.row, state.column)])
+    rows, columns = row + below, column + beside
+    is_inside = (rows.astype(jnp.uint16) < size) & (columns.astype(jnp.uint16) < size)
+    rank = lookup(state.rank, once(jnp.where(is_inside, rows * size + columns, 0).astype(jnp.uint16)))
+    body = rules.moves_until_free(state, rank)
+    solid = jnp.where(body > 0, _LEAST_SOLID + (1 - _LEAST_SOLID) * body / state.length, 0)
+    return once(jnp.where(is_inside, jnp.where(rules.has_pellet(state, rank), -1, solid), 1))
 
 
 def _places(extras: int) -> np.ndarray:

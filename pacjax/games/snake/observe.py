@@ -33,9 +33,8 @@ def grid(size: int, state: State, agent: int) -> Array:
     if size * size > _BYTE:
         # Adding the two bytes of a number keeps its remainder by 255, and only 0 gives 0.
         body = (body >> 8) + (body & _BYTE)
-        body, signs = once(
-            [part.astype(jnp.uint8) for part in (body + (body >> 8), head + 2 * pellet.astype(head.dtype))]
-        )
+        signs = head + 2 * pellet.astype(head.dtype)
+        body, signs = once([part.astype(jnp.uint8) for part in (body + (body >> 8), signs)])
         head, pellet = signs & 1, signs == 2
     return interleave([body, head, pellet], 3).reshape(size, size, 3)
 

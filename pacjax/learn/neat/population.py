@@ -53,9 +53,8 @@ def next_generation(
 def _created(
     options: NEATOptions, inputs: int, outputs: int, innovation: Array, key: Array
 ) -> tuple[Genome, Array]:
-    firsts = innovation + jnp.uint32(options.num_hidden) * jnp.arange(
-        options.population + 1, dtype=jnp.uint32
-    )
+    numbers = jnp.arange(options.population + 1, dtype=jnp.uint32)
+    firsts = innovation + jnp.uint32(options.num_hidden) * numbers
     create = jax.vmap(lambda first, random: genome.create(options, inputs, outputs, first, random))
     return create(firsts[:-1], jax.random.bits(key, (options.population,), jnp.uint32)), firsts[-1]
 
@@ -65,19 +64,18 @@ def _bred(
 ) -> tuple[Genome, Array, Array]:
     sizes, counts = old.members.sum(1), species.offspring_counts(options, old.species, old.members, fitness)
     ranking = jnp.lexsort((-fitness, old.slots))  # species by species, the fittest first
+    first_places, ends = jnp.cumsum(sizes) - sizes, jnp.cumsum(counts)
+
+    def parent(place: Array) -> Genome:
+        return jax.tree.map(lambda leaf: leaf[ranking[place]], old.genomes)
 
     def child(number: Array, random: Array) -> tuple[Genome, Array]:
-        slot = (jnp.cumsum(counts) <= number).sum()
-        birth, size = number - (jnp.cumsum(counts) - counts)[slot], sizes[slot]
+        slot = (ends <= number).sum()
+        birth, size = number - (ends - counts)[slot], sizes[slot]
         is_elite = birth < jnp.minimum(options.elitism, size)
         parents = jnp.minimum(jnp.maximum(jnp.ceil(options.survival_threshold * size), _MIN_PARENTS), size)
         ranks = jnp.where(is_elite, birth, (uniform(random[:2]) * parents).astype(jnp.int32))
-        fitter, other = (
-            jax.tree.map(
-                lambda leaf, rank=rank: leaf[ranking[(jnp.cumsum(sizes) - sizes)[slot] + rank]], old.genomes
-            )
-            for rank in (ranks.min(), ranks.max())
-        )
+        fitter, other = (parent(first_places[slot] + rank) for rank in (ranks.min(), ranks.max()))
         innovation = old.next_innovation + number.astype(jnp.uint32)
         young, refused = mutated(
             options, genome.crossed(fitter, other, random[2]), outputs, innovation, random[3]
