@@ -1,4 +1,4 @@
-"""Steps per second of make_vec(...).step in a scan, beside Jumanji. Prints a table of docs/speed.md.
+"""Steps per second of make_vec(...).step in a compiled loop, beside Jumanji. Prints a table of docs/speed.md.
 
 python -m benchmarks.speed
 """

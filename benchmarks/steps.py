@@ -1,4 +1,4 @@
-"""Every game, seat and observation kind in a scan, beside its floor. Prints a table of docs/timings.md.
+"""Every game, seat and observation kind in a loop, beside its floor. Prints tables of docs/timings.md.
 
 python -m benchmarks.steps
 """

@@ -23,7 +23,7 @@ _ON_CPU, _ON_ACCELERATOR = ((1000, 4000), 10**7), ((4096, 65_536, 262_144), 10**
 
 @dataclasses.dataclass(frozen=True)
 class BenchOptions(Options):
-    """Times make_vec(...).step in a scan, with resets, opponents and observations."""
+    """Times make_vec(...).step in a compiled loop, with resets, opponents and observations."""
 
     num_envs: tuple[Count, ...] = ()
     """Batch sizes. Default: a few that suit the device."""

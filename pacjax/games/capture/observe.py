@@ -69,7 +69,8 @@ def grid(board: Board, shape: tuple[int, ...], mirrored: bool, sight: OwnSight, 
         mark(agent.cell, plane, 1 + _heading(mirrored, agent)) for plane, agent in enumerate(agents, ITSELF)
     ]
     marks += status_marks(_status(board, sight, index), shape, ITSELF + len(AGENTS))
-    return marked(once(woven(tiles, scenery, shape).astype(_type(board))), marks).reshape(shape)
+    image = once(once(woven(tiles, scenery, shape)).astype(_type(board)))
+    return marked(image, marks).reshape(shape)
 
 
 def vector(board: Board, mirrored: bool, sight: OwnSight, index: int) -> Array:
