@@ -22,11 +22,9 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 def run(folder, *words):
     """Seconds, and peak bytes. Compiled programs are cached in `folder`."""
-    command, settings = (
-        [sys.executable, "-c", LAUNCHER, *map(str, words)],
-        {"JAX_COMPILATION_CACHE_DIR": folder},
-    )
-    return map(float, subprocess.check_output(command, cwd=folder, env=os.environ | settings).split())
+    command = [sys.executable, "-c", LAUNCHER, *map(str, words)]
+    settings = os.environ | {"JAX_COMPILATION_CACHE_DIR": folder}
+    return map(float, subprocess.check_output(command, cwd=folder, env=settings).split())
 
 
 def cells(*words):

@@ -3,6 +3,7 @@
 python -m benchmarks.steps
 """
 
+import itertools
 import math
 
 import pacjax
@@ -31,38 +32,34 @@ def timed(env):
     return timings
 
 
+def report(game, both):
+    table(game, "observation", "bytes", *(f"{batch:,}" for batch in BATCHES), "floor", "growth", "compile")
+    seats = distinct_seats(game)
+    cases = [(name, kind) for name, seat in seats.items() for kind in [*seat.observations, "pixels"]]
+    tile_rates = {}  # on the default board, by batch
+    for (board, options), (seat, kind) in itertools.product(both.items(), cases):
+        env = pacjax.make(game, seat=seat, observation=kind, **options)
+        if not (timings := timed(env)):
+            continue
+        speeds, size = [timing.steps_per_second for timing in timings], timings[0].observation_bytes
+        own = [speed * math.prod(env.game.board_shape) * len(env.agents) for speed in speeds]
+        growth = max(a / b for a, b in zip(tile_rates.setdefault((seat, kind), own), own, strict=False))
+        row(
+            board + f", {seat}" * (len(seats) > 1),
+            f"`{kind}`",
+            size,
+            *by_batch(speeds),
+            rate(fill_rate() / size),
+            f"{growth:.1f}" if options else "",
+            f"{max(timing.compile_seconds for timing in timings):.1f} s",
+        )
+
+
 def main():
     arguments = on_one_core(__doc__)
     print(f"Memory fills at {fill_rate() / 1e9:.1f} GB/s.")
-    tile_rates = {}  # on the default board, by batch
     for game, both in boards(arguments).items():
-        table(
-            game, "observation", "bytes", *(f"{batch:,}" for batch in BATCHES), "floor", "growth", "compile"
-        )
-        for board, options in both.items():
-            for name, seat in distinct_seats(game).items():
-                for kind in [*seat.observations, "pixels"]:
-                    env = pacjax.make(game, seat=name, observation=kind, **options)
-                    if not (timings := timed(env)):
-                        continue
-                    speeds, size = (
-                        [timing.steps_per_second for timing in timings],
-                        timings[0].observation_bytes,
-                    )
-                    own = [speed * math.prod(env.game.board_shape) * len(env.agents) for speed in speeds]
-                    growth = max(
-                        a / b
-                        for a, b in zip(tile_rates.setdefault((game, name, kind), own), own, strict=False)
-                    )
-                    row(
-                        board + f", {name}" * (len(distinct_seats(game)) > 1),
-                        f"`{kind}`",
-                        size,
-                        *by_batch(speeds),
-                        rate(fill_rate() / size),
-                        f"{growth:.1f}" if options else "",
-                        f"{max(timing.compile_seconds for timing in timings):.1f} s",
-                    )
+        report(game, both)
 
 
 if __name__ == "__main__":

@@ -65,9 +65,10 @@ class Board(Pool):
             return items
         return self.items.rearranged(items, tiles, self.item_number[None])
 
-    def tiles_with(self, kind: int, tiles: BitLayout, maze: Array) -> Array:
-        """The set of those on which the maze starts with this kind of item."""
-        return of_maze(tiles.pack(self.kind == kind), maze)
+    def dots_and_capsules(self, items: Array, tiles: BitLayout, maze: Array) -> list[Array]:
+        """The two sets of tiles on which those of a state lie."""
+        left = self.on_tiles(items, tiles)
+        return [left & of_maze(tiles.pack(self.kind == kind), maze) for kind in (DOT, CAPSULE)]
 
     @functools.cached_property
     def distances(self) -> np.ndarray:

@@ -13,7 +13,7 @@ from pacjax.core.features import by_action
 from pacjax.core.game import Observation
 from pacjax.core.planes import marked, woven
 from pacjax.games.pacman import features, outlook, rules
-from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
+from pacjax.games.pacman.board import CAPSULE, HALVES, Board
 from pacjax.games.pacman.rules import SCARED_MOVES, Actor, Ghost, State
 
 WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, OWN = range(7)  # planes; only a ghost gets the last
@@ -80,6 +80,4 @@ def _differences(board: Board) -> np.ndarray:
 def _scenery(board: Board, state: State, shape: tuple[int, ...]) -> Array:
     tiles = BitLayout.exactly(board.height * board.width)
     walls = of_maze(tiles.pack(~board.floor.reshape(board.kind.shape)), state.maze)
-    left = board.on_tiles(state.items, tiles)
-    items = [left & board.tiles_with(kind, tiles, state.maze) for kind in (DOT, CAPSULE)]
-    return woven(tiles, [walls, *items], shape)
+    return woven(tiles, [walls, *board.dots_and_capsules(state.items, tiles, state.maze)], shape)

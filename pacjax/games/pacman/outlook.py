@@ -6,7 +6,7 @@ from pacjax.core import moves
 from pacjax.core.arrays import gap, once
 from pacjax.core.features import Columns, bearing, closeness, where_legal
 from pacjax.games.pacman import features, rules
-from pacjax.games.pacman.board import CAPSULE, DOT, HALVES, Board
+from pacjax.games.pacman.board import HALVES, Board
 from pacjax.games.pacman.rules import State
 from pacjax.games.pacman.survey import Survey
 from pacjax.mazes import race
@@ -31,9 +31,7 @@ def columns(board: Board, state: State, agent: int) -> Columns:
         start = survey.spot(rules.at_home(board, state.maze, index))  # where it returns, unscared, once eaten
         home = jnp.where(ghost.scared > 0, jnp.minimum(home, survey.between(start, targets)), home)
 
-    tiles = race.layout_of(board)
-    left = board.on_tiles(state.items, tiles)
-    goals = [left & board.tiles_with(kind, tiles, state.maze) for kind in (DOT, CAPSULE)]
+    goals = board.dots_and_capsules(state.items, race.layout_of(board), state.maze)
     more = [
         *race.columns(board, state.maze, row * board.width + column, legal, threats, goals, blind=False),
         *bearing(second, second[moves.STOP], survey.far),
